@@ -1,0 +1,16 @@
+/**
+ * @file
+ * The exact overlap of two convex polyhedra, and the contact that follows from it.
+ * This header includes all the others of the main library.
+ */
+#ifndef POLYOVERLAP_POLYOVERLAP_H
+#define POLYOVERLAP_POLYOVERLAP_H
+
+#include "backend.h"
+#include "contact.h"
+#include "overlap.h"
+#include "shape.h"
+#include "status.h"
+#include "types.h"
+
+#endif

@@ -1,0 +1,105 @@
+/**
+ * @file
+ * Convex shapes: making them, and reading them back.
+ */
+#ifndef POLYOVERLAP_SHAPE_H
+#define POLYOVERLAP_SHAPE_H
+
+#include <stddef.h>
+
+#include "api.h"
+#include "types.h"
+
+/** A convex polyhedron in its own frame. Immutable, so threads may share it. It is never recentred. */
+typedef struct po_shape po_shape;
+
+/** Options for making a shape. Zero selects a field's default. */
+typedef struct po_shape_options {
+    size_t struct_size; /**< sizeof(po_shape_options) as the caller compiled it. */
+} po_shape_options;
+
+/**
+ * Builds the convex hull of a point set. Repeated and interior points are dropped, and triangles that are
+ * coplanar but for rounding become one face.
+ *
+ * @param[in]  xyz     3 * count coordinates; not kept after the call.
+ * @param[in]  count   Number of points.
+ * @param[in]  options NULL for the defaults.
+ * @param[out] shape   Release with po_shape_destroy(). NULL on failure.
+ * @retval PO_OK                   The hull was built.
+ * @retval PO_ERROR_TOO_FEW_POINTS There are fewer than four points.
+ * @retval PO_ERROR_NOT_FINITE     A coordinate is NaN or infinite.
+ * @retval PO_ERROR_FLAT           The points lie in one plane, but for rounding.
+ */
+PO_API po_status po_shape_from_points(const double *xyz, size_t count, const po_shape_options *options,
+                                      po_shape **shape);
+
+/**
+ * Releases a shape.
+ *
+ * @param[in] shape May be NULL.
+ */
+PO_API void po_shape_destroy(po_shape *shape);
+
+/**
+ * @param[in] shape A shape.
+ * @return The number of its vertices; 0 for NULL.
+ */
+PO_API size_t po_shape_vertex_count(const po_shape *shape);
+
+/**
+ * @param[in] shape A shape.
+ * @return The number of its faces; 0 for NULL.
+ */
+PO_API size_t po_shape_face_count(const po_shape *shape);
+
+/**
+ * @param[in] shape A shape.
+ * @return Its volume; 0 for NULL.
+ */
+PO_API double po_shape_volume(const po_shape *shape);
+
+/**
+ * The bounding box in the shape's own frame.
+ *
+ * @param[in]  shape A shape.
+ * @param[out] low   The least x, y and z.
+ * @param[out] high  The greatest x, y and z.
+ * @return #PO_OK or #PO_ERROR_NULL.
+ */
+PO_API po_status po_shape_bounds(const po_shape *shape, double low[3], double high[3]);
+
+/**
+ * Copies out the vertices.
+ *
+ * @param[in]  shape    A shape.
+ * @param[out] xyz      Three coordinates a vertex.
+ * @param[in]  capacity How many vertices fit in xyz.
+ * @return #PO_OK, #PO_ERROR_NULL or #PO_ERROR_CAPACITY.
+ */
+PO_API po_status po_shape_vertices(const po_shape *shape, double *xyz, size_t capacity);
+
+/**
+ * Copies out the planes of the faces.
+ *
+ * @param[in]  shape    A shape.
+ * @param[out] planes   Four numbers a face: the unit normal n, then d. The shape is where n.x <= d.
+ * @param[in]  capacity How many faces fit in planes.
+ * @return #PO_OK, #PO_ERROR_NULL or #PO_ERROR_CAPACITY.
+ */
+PO_API po_status po_shape_planes(const po_shape *shape, double *planes, size_t capacity);
+
+/**
+ * Copies out the corners of one face, anticlockwise as seen from outside.
+ *
+ * @param[in]  shape    A shape.
+ * @param[in]  face     Less than po_shape_face_count().
+ * @param[out] corners  Indices of vertices; NULL to get only the count.
+ * @param[in]  capacity How many indices fit in corners. The shape's vertex count always suffices.
+ * @param[out] count    The number of corners, also when they do not fit.
+ * @return #PO_OK, #PO_ERROR_NULL, #PO_ERROR_FACE_INDEX or #PO_ERROR_CAPACITY.
+ */
+PO_API po_status po_shape_face(const po_shape *shape, size_t face, uint32_t *corners, size_t capacity,
+                               size_t *count);
+
+#endif

@@ -1,0 +1,89 @@
+/**
+ * @file
+ * The plain data that queries read and write. Also valid as OpenCL C, for a host's own kernels.
+ */
+#ifndef POLYOVERLAP_TYPES_H
+#define POLYOVERLAP_TYPES_H
+
+#ifdef __OPENCL_C_VERSION__
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef int int32_t;
+typedef uint uint32_t;
+typedef ulong uint64_t;
+#else
+#include <stdint.h>
+#endif
+
+/** The outcome of a call. po_status_string() puts it in words. The values never change. */
+typedef enum po_status {
+    PO_OK = 0,                   /**< Success. */
+    PO_ERROR_NULL = 1,           /**< A required pointer is NULL. */
+    PO_ERROR_MEMORY = 2,         /**< An allocation failed. */
+    PO_ERROR_STRUCT_SIZE = 3,    /**< struct_size is too small, or fields unknown to this version are set. */
+    PO_ERROR_OPTION = 4,         /**< An option, flag or parameter has a value that it cannot have. */
+    PO_ERROR_CAPACITY = 5,       /**< The caller's array is too short for the result. */
+    PO_ERROR_LIMIT = 6,          /**< A count is above the library's limit. */
+    PO_ERROR_RANGE = 7,          /**< A body's size or position is outside the supported range. */
+    PO_ERROR_TOO_FEW_POINTS = 8, /**< A solid needs at least four points. */
+    PO_ERROR_NOT_FINITE = 9,     /**< A coordinate is NaN or infinite. */
+    PO_ERROR_FLAT = 10,          /**< The points lie in one plane, but for rounding. */
+    PO_ERROR_POSITION = 11,      /**< A position or shift is NaN or infinite. */
+    PO_ERROR_ROTATION = 12,      /**< A quaternion is zero, NaN or infinite. */
+    PO_ERROR_SCALE = 13,         /**< A scale is not finite and positive. */
+    PO_ERROR_BODY_INDEX = 14,    /**< A pair names a body beyond body_count. */
+    PO_ERROR_SHAPE_INDEX = 15,   /**< The back end holds no shape under this index. */
+    PO_ERROR_FACE_INDEX = 16,    /**< The shape has no such face. */
+    PO_ERROR_INVALID_PAIRS = 17, /**< Some pairs of a batch are #PO_INVALID; the others were computed. */
+    PO_ERROR_ISA = 18,           /**< No instruction set has this name. */
+    PO_ERROR_HALF_SPACE = 19     /**< A finite body is needed here, and a half-space was given. */
+} po_status;
+
+/** How two bodies meet. */
+typedef enum po_state {
+    PO_SEPARATED = 0,   /**< Apart. Every other field of the contact is 0. */
+    PO_TOUCHING = 1,    /**< Gap or overlap within the tolerance: a common point and a separating normal. */
+    PO_OVERLAPPING = 2, /**< The ordinary contact, with volume and area. */
+    PO_ENCLOSED = 3,    /**< Volume but no area, as for one body inside the other. The normal is a way out. */
+    PO_INVALID = 4      /**< Not computed; po_contact::status says why. */
+} po_state;
+
+/** Places a shape in the world: x -> position + scale * R x. */
+typedef struct po_pose {
+    double position[3]; /**< Where the shape's own origin lies. */
+    double rotation[4]; /**< R as a quaternion w, x, y, z, of any finite length but zero. */
+    double scale;       /**< Finite and positive. */
+} po_pose;
+
+/** Two bodies of a batch, by index. */
+typedef struct po_pair {
+    uint32_t a; /**< The first body. */
+    uint32_t b; /**< The second body. */
+} po_pair;
+
+/**
+ * What one pair remembers from one step to the next. All zero means empty. It holds no pointers, and may be
+ * copied or stored. It is only a hint: stale or arbitrary bytes cost time, and never change the answer.
+ */
+typedef struct po_cache {
+    uint64_t opaque[32]; /**< Private. */
+} po_cache;
+
+/**
+ * The contact of bodies A and B, in world coordinates.
+ *
+ * Let O be their overlap, c its centroid and n its outward normal. A face of O has the weight w = 1/2 if it
+ * comes from A, -1/2 if from B, and 0 if it lies in a plane of both. The area vector is S = integral of
+ * w n dA. For any energy W(V), the force W'(V) S on B at c, with the couple W'(V) G, conserves energy.
+ */
+typedef struct po_contact {
+    double volume;    /**< V, the volume of O. */
+    double area;      /**< The length of S. Moving B by dx changes V by -S.dx. */
+    double depth;     /**< How far B must move along the normal to leave A. */
+    double point[3];  /**< The centroid c. */
+    double normal[3]; /**< The direction of S, from A to B. */
+    double moment[3]; /**< G = integral of w (x - c) x n dA. Turning B by dt about c changes V by -G.dt. */
+    int32_t state;    /**< A #po_state. */
+    int32_t status;   /**< A #po_status: why the pair is #PO_INVALID, or #PO_OK. */
+} po_contact;
+
+#endif

@@ -1,0 +1,30 @@
+/* The few differences between C11 and OpenCL C 1.2 that the core has to know about. */
+#ifndef PO_CORE_PORTABLE_H
+#define PO_CORE_PORTABLE_H
+
+#include "polyoverlap/types.h"
+
+#ifdef __OPENCL_C_VERSION__
+#pragma OPENCL FP_CONTRACT OFF
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+#define PO_GLOBAL __global /* Shapes, poses, caches and contacts. */
+#ifndef PO_SCRATCH
+#define PO_SCRATCH __private /* A growing hull. Build with __global for those too large for that. */
+#endif
+#else
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#define PO_GLOBAL
+#define PO_SCRATCH
+#endif
+
+/* PO_INLINE is for the small functions that must leave no trace, PO_STEP for those that the compiler may
+ * keep apart, and PO_RARE for those that ordinary pairs never reach. */
+#define PO_INLINE static inline __attribute__((always_inline))
+#define PO_STEP static inline
+#define PO_RARE static __attribute__((cold, noinline, unused))
+#define PO_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#endif

@@ -1,0 +1,104 @@
+/* A shape as the core reads it: one block addressed by offsets, which can be copied to a device as it is. */
+#ifndef PO_CORE_SHAPE_H
+#define PO_CORE_SHAPE_H
+
+#include "hull.h"
+
+/* Lengths below this part of the larger body's radius are rounding. The accuracy promised is 1e-12. */
+#define PO_TOLERANCE 0x1p-42
+/* How far, as a part of its radius, a shape's vertex may lie off the planes of its faces or above others. */
+#define PO_FACE_TOLERANCE 0x1p-45
+
+enum {
+    PO_SHAPE_ALIGNMENT = 64, /* Of the block, its size, and its arrays of rows. */
+    PO_TABLE_PADDING = 8,    /* The widest scan. */
+    PO_LONGEST_SCAN = 64     /* A table with more rows than this has a map. */
+};
+
+/* A vertex (x, y, z; w is its own index), or a plane (the unit normal x, y, z; w is its offset). */
+typedef struct po_row {
+    double x, y, z, w;
+} po_row;
+
+/* A shape's vertices or its planes, laid out for scans. Row `count` is a filler that never wins a scan: a
+ * copy of vertex 0, or the plane (0, 0, 0; 1e100).
+ *
+ * A short table is scanned whole, along its columns. A long one has a cube map instead, which lists for each
+ * cell of directions the rows that matter there:
+ * - for vertices, all that are farthest along some direction of the cell, or tie for that;
+ * - for planes, all that a ray from the centre, along some direction of the cell, meets within 1 + 1e-6
+ *   times the distance at which it leaves the shape. */
+typedef struct po_table {
+    int32_t count;
+    int32_t stride;     /* count, rounded up to PO_TABLE_PADDING. */
+    int32_t resolution; /* The map has 6 resolution^2 cells; 0 for a short table. */
+    uint32_t rows;      /* po_row[count + 1]. */
+    uint32_t columns;   /* Short: double[4][stride], padded with the filler. */
+    uint32_t cells;     /* Long: int32_t[cells + 1], where each cell's list starts. */
+    uint32_t lists;     /* Long: int32_t row indices; each list is padded with `count` to PO_TABLE_PADDING. */
+    uint32_t unused;
+} po_table;
+
+/* A side of a face, running anticlockwise as seen from outside. */
+typedef struct po_side {
+    int32_t from, to;  /* Vertices. */
+    int32_t neighbour; /* The face beyond it. */
+} po_side;
+
+/* Every length in the block is in multiples of `unit`, so the core sees sizes near 1 whatever the user's. */
+struct po_shape {
+    double unit;          /* A power of two. */
+    double radius;        /* Of the farthest vertex from the origin: in [0.5, 1). */
+    uint64_t fingerprint; /* A hash of the block, which ties a cache to the shape that it was made for. */
+    uint32_t size;        /* Of the block, in bytes. */
+    uint32_t sides;       /* po_side[side_count], face after face, each face's in order. */
+    po_row centre;        /* The centroid; w is its distance from the nearest plane. */
+    po_table vertices, planes;
+    uint32_t first_sides; /* int32_t[faces + 1], where each face's sides start. */
+    int32_t side_count;
+    /* po_facet[dual_count]: the hull of the planes' dual points, which has the same topology about any
+     * interior point. Corners are faces, `tag` is the vertex where they meet, and `mark` is 0. A vertex with
+     * k faces has k - 2 facets, and facet v is one of those of vertex v. */
+    uint32_t dual;
+    int32_t dual_count;
+    double volume;
+    double low[3], high[3];
+};
+
+#define PO_SHAPE_ARRAY(type, shape, offset)                                                                  \
+    ((PO_GLOBAL const type *)((PO_GLOBAL const char *)(shape) + (offset)))
+
+PO_INLINE PO_GLOBAL const po_row *po_vertices_of(PO_GLOBAL const struct po_shape *shape)
+{
+    return PO_SHAPE_ARRAY(po_row, shape, shape->vertices.rows);
+}
+
+PO_INLINE PO_GLOBAL const po_row *po_planes_of(PO_GLOBAL const struct po_shape *shape)
+{
+    return PO_SHAPE_ARRAY(po_row, shape, shape->planes.rows);
+}
+
+PO_INLINE PO_GLOBAL const po_side *po_sides_of(PO_GLOBAL const struct po_shape *shape)
+{
+    return PO_SHAPE_ARRAY(po_side, shape, shape->sides);
+}
+
+PO_INLINE PO_GLOBAL const int32_t *po_first_sides_of(PO_GLOBAL const struct po_shape *shape)
+{
+    return PO_SHAPE_ARRAY(int32_t, shape, shape->first_sides);
+}
+
+/* The cell of a cube map that holds a finite direction. Side 2 k + (negative) of the cube is where axis k is
+ * longest; on it, axes k + 1 and k + 2 over that length run from -1 to 1, along rows and columns. */
+PO_INLINE int32_t po_map_cell(int32_t resolution, double x, double y, double z)
+{
+    const double turned[5] = {x, y, z, x, y};
+    const int32_t of_two = fabs(y) > fabs(x), axis = fabs(z) > fabs(turned[of_two]) ? 2 : of_two;
+    const double middle = 0.5 * resolution;
+    const double stretch = middle * (1 - 0x1p-50) / (fabs(turned[axis]) + 0x1p-1000);
+    const int32_t row = (int32_t)(middle + stretch * turned[axis + 1]);
+    const int32_t column = (int32_t)(middle + stretch * turned[axis + 2]);
+    return ((2 * axis + (turned[axis] < 0)) * resolution + row) * resolution + column;
+}
+
+#endif

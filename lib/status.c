@@ -1,0 +1,53 @@
+#include "polyoverlap/status.h"
+
+const char *po_status_string(po_status status)
+{
+    switch (status) {
+    case PO_OK:
+        return "success";
+    case PO_ERROR_NULL:
+        return "a required pointer is NULL";
+    case PO_ERROR_MEMORY:
+        return "out of memory";
+    case PO_ERROR_STRUCT_SIZE:
+        return "struct_size is wrong, or the struct sets fields that this version lacks";
+    case PO_ERROR_OPTION:
+        return "an option, flag or parameter has a value that it cannot have";
+    case PO_ERROR_CAPACITY:
+        return "the array is too short for the result";
+    case PO_ERROR_LIMIT:
+        return "a count is above the library's limit";
+    case PO_ERROR_RANGE:
+        return "a body's radius is outside 1e-60 to 1e60, or a position is beyond 1e150";
+    case PO_ERROR_TOO_FEW_POINTS:
+        return "a solid needs at least four points";
+    case PO_ERROR_NOT_FINITE:
+        return "a coordinate is NaN or infinite";
+    case PO_ERROR_FLAT:
+        return "the points are flat: they lie in one plane and enclose no volume";
+    case PO_ERROR_POSITION:
+        return "a position or shift is NaN or infinite";
+    case PO_ERROR_ROTATION:
+        return "a rotation's quaternion is zero, NaN or infinite";
+    case PO_ERROR_SCALE:
+        return "a scale is not finite and positive";
+    case PO_ERROR_BODY_INDEX:
+        return "a pair names a body beyond body_count";
+    case PO_ERROR_SHAPE_INDEX:
+        return "the back end holds no shape under this index";
+    case PO_ERROR_FACE_INDEX:
+        return "the shape has no such face";
+    case PO_ERROR_INVALID_PAIRS:
+        return "some pairs are invalid: see the status of their contacts";
+    case PO_ERROR_ISA:
+        return "the instruction set (option or POLYOVERLAP_ISA) must be baseline, avx2 or avx512";
+    case PO_ERROR_HALF_SPACE:
+        return "a half-space was given where a finite body is needed";
+    }
+    return "unknown status";
+}
+
+const char *po_version(void)
+{
+    return PO_VERSION_STRING;
+}
