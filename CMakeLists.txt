@@ -1,24 +1,31 @@
-cmake_minimum_required(VERSION 3.16)
-project(polyoverlap VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.16...3.25)
+project(polyoverlap LANGUAGES C)
+# Not project(VERSION), which would become the version of a parent project that states none.
+set(PROJECT_VERSION 0.1.0)
 
-option(BUILD_SHARED_LIBS "Build shared libraries" ON)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" POLYOVERLAP_TOP_LEVEL)
+option(POLYOVERLAP_EXAMPLES "Build the command and the examples" ${POLYOVERLAP_TOP_LEVEL})
+option(POLYOVERLAP_TESTS "Build the tests, if CMocka is found" ${POLYOVERLAP_TOP_LEVEL})
+option(POLYOVERLAP_INSTALL "Generate the install rules" ${POLYOVERLAP_TOP_LEVEL})
+option(POLYOVERLAP_WERROR "Treat compiler warnings as errors" OFF)
 
-# The settings that every target of this project is compiled with.
-function(polyoverlap_configure target)
-  set_target_properties(${target} PROPERTIES
-    C_STANDARD 11 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
-endfunction()
+# Settings that belong to the whole build are a parent project's to make.
+if(POLYOVERLAP_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build shared libraries" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+  endif()
+endif()
+if(POLYOVERLAP_INSTALL)
+  include(GNUInstallDirs)
+endif()
 
-# polyoverlap_add_test(NAME SOURCE...): a CMocka program that may include the library's private headers.
-function(polyoverlap_add_test name)
-  add_executable(test_${name} ${ARGN})
-  polyoverlap_configure(test_${name})
-  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(test_${name} PRIVATE polyoverlap cmocka m)
-  add_test(NAME ${name} COMMAND test_${name})
-endfunction()
-
+include(cmake/Targets.cmake)
 add_subdirectory(lib)
-enable_testing()
-add_subdirectory(tests)
+
+if(POLYOVERLAP_TESTS)
+  include(cmake/Tests.cmake)
+endif()
+if(POLYOVERLAP_TOP_LEVEL)
+  include(cmake/Docs.cmake)
+endif()
