@@ -10,6 +10,12 @@
 #include "api.h"
 #include "types.h"
 
+/** The most points, or half-spaces, that a shape can be made from. */
+#define PO_MAX_POINTS 100000000
+
+/** The most of those that may lie on the hull. */
+#define PO_MAX_VERTICES 4000000
+
 /** A convex polyhedron in its own frame. Immutable, so threads may share it. It is never recentred. */
 typedef struct po_shape po_shape;
 
@@ -20,7 +26,8 @@ typedef struct po_shape_options {
 
 /**
  * Builds the convex hull of a point set. Repeated and interior points are dropped, and triangles that are
- * coplanar but for rounding become one face.
+ * coplanar but for rounding become one face. The vertices are points of the input, unchanged and in its
+ * order.
  *
  * @param[in]  xyz     3 * count coordinates; not kept after the call.
  * @param[in]  count   Number of points.
@@ -29,7 +36,14 @@ typedef struct po_shape_options {
  * @retval PO_OK                   The hull was built.
  * @retval PO_ERROR_TOO_FEW_POINTS There are fewer than four points.
  * @retval PO_ERROR_NOT_FINITE     A coordinate is NaN or infinite.
- * @retval PO_ERROR_FLAT           The points lie in one plane, but for rounding.
+ * @retval PO_ERROR_FLAT           The points lie in one plane, but for rounding: the centroid is within
+ *                                 2.3e-13 of the radius of a face.
+ * @retval PO_ERROR_RANGE          The radius, from the origin to the farthest point, is outside 1e-60 to
+ * 1e60.
+ * @retval PO_ERROR_LIMIT          There are more than #PO_MAX_POINTS points, or #PO_MAX_VERTICES on the hull.
+ * @retval PO_ERROR_NULL           xyz or shape is NULL.
+ * @retval PO_ERROR_STRUCT_SIZE    The options are malformed.
+ * @retval PO_ERROR_MEMORY         An allocation failed.
  */
 PO_API po_status po_shape_from_points(const double *xyz, size_t count, const po_shape_options *options,
                                       po_shape **shape);
@@ -55,7 +69,7 @@ PO_API size_t po_shape_face_count(const po_shape *shape);
 
 /**
  * @param[in] shape A shape.
- * @return Its volume; 0 for NULL.
+ * @return Its volume; 0 for NULL, and infinity for a half-space.
  */
 PO_API double po_shape_volume(const po_shape *shape);
 
@@ -65,7 +79,7 @@ PO_API double po_shape_volume(const po_shape *shape);
  * @param[in]  shape A shape.
  * @param[out] low   The least x, y and z.
  * @param[out] high  The greatest x, y and z.
- * @return #PO_OK or #PO_ERROR_NULL.
+ * @return #PO_OK, #PO_ERROR_NULL or #PO_ERROR_HALF_SPACE.
  */
 PO_API po_status po_shape_bounds(const po_shape *shape, double low[3], double high[3]);
 
@@ -97,7 +111,7 @@ PO_API po_status po_shape_planes(const po_shape *shape, double *planes, size_t c
  * @param[out] corners  Indices of vertices; NULL to get only the count.
  * @param[in]  capacity How many indices fit in corners. The shape's vertex count always suffices.
  * @param[out] count    The number of corners, also when they do not fit.
- * @return #PO_OK, #PO_ERROR_NULL, #PO_ERROR_FACE_INDEX or #PO_ERROR_CAPACITY.
+ * @return #PO_OK, #PO_ERROR_NULL, #PO_ERROR_HALF_SPACE, #PO_ERROR_FACE_INDEX or #PO_ERROR_CAPACITY.
  */
 PO_API po_status po_shape_face(const po_shape *shape, size_t face, uint32_t *corners, size_t capacity,
                                size_t *count);

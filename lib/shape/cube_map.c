@@ -1,0 +1,241 @@
+/* Both tables pose one problem. With p = vertex - centre, or the polar point p = n / (d - n.centre), a row
+ * matters along a direction u if (1 + slack) p.u >= q.u for every other row q. That is a convex cone, and
+ * any few of the q bound it from outside. The row's neighbours bound it tightly, so each row draws its cone
+ * on the cube, strip by strip, at a cost in proportion to the cells that it covers. */
+#include "cube_map.h"
+
+#include <string.h>
+
+enum { MOST_RIVALS = 24, CUBE_SIDES = 6, ENTRIES_A_ROW = 16, SPARE_ENTRIES = 1 << 15 };
+
+/* In cells. Covers the rounding of po_map_cell(). */
+#define CELL_MARGIN 1e-6
+
+/* The directions u with walls[i].u >= 0. */
+typedef struct cone {
+    double walls[MOST_RIVALS][3];
+    int count;
+    po_row inside;
+} cone;
+
+/* column = slope * strip + intercept, both measured in cells. */
+typedef struct line {
+    double slope, intercept;
+} line;
+
+/* A cone on one side of the cube: what lies above its floors and below its ceilings. */
+typedef struct outline {
+    line bounds[2][MOST_RIVALS + 1]; /* Floors, then negated ceilings, so that the highest binds in both. */
+    int counts[2];
+    int32_t side;
+} outline;
+
+typedef struct painter {
+    const po_mesh *mesh;
+    po_table_kind kind;
+    po_row *points; /* p for each row. */
+    po_row centre;
+    double slack;
+    po_cube_map *map;
+    int32_t entry_count;
+    unsigned sides_reached; /* By the current row, a bit each. */
+} painter;
+
+static void add_rival(const painter *p, int32_t row, int32_t rival, cone *c)
+{
+    po_row_store(po_row_sub(po_row_scale(p->points[row], 1 + p->slack), p->points[rival]),
+                 c->walls[c->count++]);
+}
+
+/* A face's cone holds its vertices. Of very many neighbours, an even sample is taken. */
+static void find_face_cone(const painter *p, int32_t face, cone *c)
+{
+    const po_mesh *mesh = p->mesh;
+    const int32_t first = mesh->first_sides[face], end = mesh->first_sides[face + 1];
+    c->inside = po_row_sub(mesh->vertices[mesh->sides[first].from], p->centre);
+    for (int32_t side = first; side < end; side += 1 + (end - first - 1) / MOST_RIVALS)
+        add_rival(p, face, mesh->sides[side].neighbour, c);
+}
+
+/* A vertex's cone holds the normals of its faces. */
+static void find_vertex_cone(const painter *p, int32_t vertex, cone *c)
+{
+    const po_mesh *mesh = p->mesh;
+    int32_t side = mesh->leaving[vertex], degree = 1;
+    for (int32_t other = mesh->around[side]; other != side; other = mesh->around[other])
+        ++degree;
+    c->inside = mesh->planes[mesh->sides[side].neighbour];
+    for (int32_t i = 0, next = 0; i < degree; ++i, side = mesh->around[side]) {
+        if (i == next) {
+            add_rival(p, vertex, mesh->sides[side].to, c);
+            next += 1 + (degree - 1) / MOST_RIVALS;
+        }
+    }
+}
+
+static void find_outline(const cone *c, int32_t side, int32_t resolution, outline *o)
+{
+    const int axis = side >> 1, down = po_next_side(axis), across = po_previous_side(axis);
+    const double middle = 0.5 * resolution, distance = side & 1 ? -middle : middle;
+    o->side = side;
+    o->bounds[0][0] = (line){0, 0};
+    o->bounds[1][0] = (line){0, -resolution};
+    o->counts[0] = o->counts[1] = 1;
+    for (int i = 0; i < c->count; ++i) {
+        const double *wall = c->walls[i];
+        const double constant = distance * wall[axis] - middle * (wall[down] + wall[across]);
+        const double factor = -1 / po_greater(fabs(wall[across]), 1e-100);
+        const int kind = wall[across] < 0;
+        o->bounds[kind][o->counts[kind]++] = (line){factor * wall[down], factor * constant};
+    }
+}
+
+/* Of some floors, the one whose lowest point between `from` and `to` is highest, and that point. */
+static inline line binding(const line *floors, int count, double from, double to, double *level)
+{
+    int best = 0;
+    *level = floors[0].intercept;
+    for (int i = 1; i < count; ++i) {
+        const double lowest = po_lesser(floors[i].slope * from, floors[i].slope * to) + floors[i].intercept;
+        best = lowest > *level ? i : best;
+        *level = po_greater(lowest, *level);
+    }
+    return floors[best];
+}
+
+/* Enters the cells of a strip that the outline may reach. Returns whether there were any. */
+static bool paint_strip(painter *p, const outline *o, int32_t strip)
+{
+    const double from = strip - CELL_MARGIN, to = strip + 1 + CELL_MARGIN;
+    double low, negated_high;
+    const line below = binding(o->bounds[0], o->counts[0], from, to, &low);
+    const line above = binding(o->bounds[1], o->counts[1], from, to, &negated_high);
+    const double closing =
+        below.slope + above.slope; /* Past a thin wedge's tip, its floor is above its ceiling. */
+    if (po_lesser(closing * from, closing * to) + (below.intercept + above.intercept) > CELL_MARGIN ||
+        low + negated_high > CELL_MARGIN)
+        return false;
+
+    const int32_t last = p->map->resolution - 1, axis = o->side >> 1;
+    const int32_t first_column = (int32_t)po_lesser(low - CELL_MARGIN, last);
+    const int32_t last_column = (int32_t)po_lesser(CELL_MARGIN - negated_high, last);
+    for (int32_t column = first_column; column <= last_column; ++column)
+        p->map->entries[p->entry_count++] = (o->side * (last + 1) + strip) * (last + 1) + column;
+    const unsigned down = (strip == last) + 2U * (strip == 0);
+    const unsigned across = (-negated_high > last + 1 - CELL_MARGIN) + 2U * (low < CELL_MARGIN);
+    p->sides_reached |= down << 2 * po_next_side(axis) | across << 2 * po_previous_side(axis);
+    return true;
+}
+
+/* Spreads from a direction that is known to be in the cone, over the edges of the cube where it reaches them.
+ */
+static void paint_cone(painter *p, const cone *c)
+{
+    const int32_t resolution = p->map->resolution;
+    const int32_t home = po_map_cell(resolution, c->inside.x, c->inside.y, c->inside.z) / resolution;
+    outline o;
+    find_outline(c, home / resolution, resolution, &o);
+    unsigned done = p->sides_reached = 1U << o.side;
+    for (int32_t strip = home % resolution; strip < resolution && paint_strip(p, &o, strip); ++strip)
+        continue;
+    for (int32_t strip = home % resolution - 1; strip >= 0 && paint_strip(p, &o, strip); --strip)
+        continue;
+    while (p->sides_reached != done) {
+        find_outline(c, __builtin_ctz(p->sides_reached & ~done), resolution, &o);
+        done |= 1U << o.side;
+        for (int32_t strip = 0; strip < resolution; ++strip)
+            (void)paint_strip(p, &o, strip);
+    }
+}
+
+/* Returns how many rows were painted before the entries passed the budget. */
+static int32_t paint_rows(painter *p, int32_t budget)
+{
+    p->entry_count = p->map->first_entries[0] = 0;
+    for (int32_t row = 0; row < p->map->row_count; ++row) {
+        cone c;
+        c.count = 0;
+        if (p->kind == PO_PLANE_TABLE)
+            find_face_cone(p, row, &c);
+        else
+            find_vertex_cone(p, row, &c);
+        paint_cone(p, &c);
+        p->map->first_entries[row + 1] = p->entry_count;
+        if (p->entry_count > budget)
+            return row;
+    }
+    return p->map->row_count;
+}
+
+/* About a cell a row suits a round shape. The long thin cones of a drum cover cells in proportion to the
+ * resolution, which is lowered until the entries fit the budget. An odd resolution puts the axes, along which
+ * many rows may tie, in one cell each rather than four. */
+static void paint_within(painter *p, int32_t budget)
+{
+    po_cube_map *map = p->map;
+    for (;;) {
+        const int32_t painted = paint_rows(p, budget);
+        if (painted == map->row_count)
+            break;
+        const int32_t lower = (int32_t)(0.8 * map->resolution * painted / map->row_count);
+        map->resolution = lower < 1 ? 1 : (lower - 1) | 1;
+    }
+    map->cell_count = CUBE_SIDES * map->resolution * map->resolution;
+}
+
+static void find_points(const painter *p)
+{
+    for (int32_t row = 0; row < p->map->row_count; ++row) {
+        if (p->kind == PO_PLANE_TABLE)
+            p->points[row] =
+                po_row_scale(p->mesh->planes[row], -1 / po_row_height(p->mesh->planes[row], p->centre));
+        else
+            p->points[row] = po_row_sub(p->mesh->vertices[row], p->centre);
+    }
+}
+
+static void find_starts(po_cube_map *map)
+{
+    memset(map->starts, 0, ((size_t)map->cell_count + 1) * sizeof *map->starts);
+    for (int32_t i = 0; i < map->first_entries[map->row_count]; ++i)
+        ++map->starts[map->entries[i] + 1];
+    for (int32_t cell = 0; cell < map->cell_count; ++cell)
+        map->starts[cell + 1] =
+            map->starts[cell] + ((map->starts[cell + 1] + PO_TABLE_PADDING - 1) & -PO_TABLE_PADDING);
+}
+
+po_status po_cube_map_build(const po_mesh *mesh, po_table_kind kind, po_row centre, po_pool *pool,
+                            po_cube_map *map)
+{
+    const int32_t rows = kind == PO_PLANE_TABLE ? mesh->face_count : mesh->vertex_count;
+    const int32_t resolution = (int32_t)(sqrt((double)rows / CUBE_SIDES) + 0.5) | 1;
+    const int32_t cells = CUBE_SIDES * resolution * resolution, budget = ENTRIES_A_ROW * rows + SPARE_ENTRIES;
+    *map = (po_cube_map){.resolution = resolution, .row_count = rows};
+    map->first_entries = PO_TAKE(pool, int32_t, rows + 1);
+    map->entries = PO_TAKE(pool, int32_t, budget + cells);
+    map->starts = PO_TAKE(pool, int32_t, cells + 1);
+
+    /* The slack covers rounding, and the vertices' distance from their planes. */
+    po_pool scratch = {0};
+    painter p = {.mesh = mesh, .kind = kind, .centre = centre, .map = map};
+    p.slack = 4 * PO_FACE_TOLERANCE / centre.w + (kind == PO_PLANE_TABLE ? 1.01e-6 : 0);
+    p.points = PO_TAKE(&scratch, po_row, rows);
+    const bool failed = pool->failed || scratch.failed;
+    if (!failed) {
+        find_points(&p);
+        paint_within(&p, budget);
+        find_starts(map);
+    }
+    po_pool_release(&scratch);
+    return failed ? PO_ERROR_MEMORY : PO_OK;
+}
+
+void po_cube_map_write(po_cube_map *map, int32_t *cells, int32_t *lists)
+{
+    memcpy(cells, map->starts, ((size_t)map->cell_count + 1) * sizeof *cells);
+    for (int32_t i = 0; i < cells[map->cell_count]; ++i)
+        lists[i] = map->row_count;
+    for (int32_t row = 0; row < map->row_count; ++row)
+        for (int32_t i = map->first_entries[row]; i < map->first_entries[row + 1]; ++i)
+            lists[map->starts[map->entries[i]]++] = row;
+}

@@ -1,0 +1,35 @@
+#include "polyoverlap/shape.h"
+
+#include "memory.h"
+#include "pack.h"
+#include "sized.h"
+
+/* The rest of PO_FACE_TOLERANCE is for rounding. */
+#define MERGE_TOLERANCE (0.875 * PO_FACE_TOLERANCE)
+
+po_status po_shape_from_points(const double *xyz, size_t count, const po_shape_options *options,
+                               po_shape **shape)
+{
+    if (!shape)
+        return PO_ERROR_NULL;
+    *shape = NULL;
+    if (!xyz && count > 0)
+        return PO_ERROR_NULL;
+    po_shape_options known;
+    po_status status = po_read_sized(&known, sizeof known, options, sizeof known.struct_size);
+    if (status != PO_OK)
+        return status;
+
+    po_pool pool = {0};
+    po_mesh mesh;
+    status = po_mesh_from_points(xyz, count, MERGE_TOLERANCE, &pool, &mesh);
+    if (status == PO_OK)
+        status = po_pack_shape(&mesh, shape);
+    po_pool_release(&pool);
+    return status;
+}
+
+void po_shape_destroy(po_shape *shape)
+{
+    po_free_aligned(shape);
+}

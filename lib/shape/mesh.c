@@ -1,0 +1,138 @@
+/* Traces the borders of the merged faces. Only the vertices where three or more faces meet are kept. */
+#include "mesh.h"
+
+#include "merge.h"
+
+enum { DROPPED = -1 };
+
+/* A facet's mark is the number of the face that it names. */
+typedef struct tracer {
+    po_point_hull hull;
+    po_row *planes;    /* For each facet. */
+    int32_t *numbers;  /* For each of the hull's vertices, its number in the mesh, or DROPPED. */
+    int32_t *starts;   /* For each face, a half-edge on its border that leaves a vertex of the mesh. */
+    int32_t *sides_at; /* For each half-edge that starts a side, that side. */
+} tracer;
+
+static void number_vertices(const tracer *t, po_mesh *mesh)
+{
+    const po_facet *facets = t->hull.facets;
+    for (int32_t vertex = 0; vertex < t->hull.point_count; ++vertex)
+        t->numbers[vertex] = 0;
+    for (int32_t facet = 0; facet < t->hull.facet_count; ++facet)
+        for (int32_t side = 0; side < 3; ++side)
+            t->numbers[facets[facet].corner[side]] += po_edge_is_border(facets, 4 * facet + side);
+    for (int32_t vertex = 0; vertex < t->hull.point_count; ++vertex) {
+        const int32_t faces = t->numbers[vertex];
+        t->numbers[vertex] = faces < 3 ? DROPPED : mesh->vertex_count;
+        if (faces >= 3) {
+            mesh->vertices[mesh->vertex_count++] = po_point_hull_vertex(&t->hull, vertex);
+            mesh->side_count += faces;
+        }
+    }
+}
+
+static void number_faces(const tracer *t, po_mesh *mesh)
+{
+    po_facet *facets = t->hull.facets;
+    for (int32_t facet = 0; facet < t->hull.facet_count; ++facet) {
+        if (facets[facet].tag == facet) {
+            facets[facet].mark = mesh->face_count;
+            mesh->planes[mesh->face_count++] = t->planes[facet];
+        }
+    }
+    for (int32_t facet = 0; facet < t->hull.facet_count; ++facet) {
+        for (int32_t side = 0; side < 3; ++side) {
+            if (t->numbers[facets[facet].corner[side]] != DROPPED &&
+                po_edge_is_border(facets, 4 * facet + side)) {
+                t->starts[facets[facets[facet].tag].mark] = 4 * facet + side;
+                break;
+            }
+        }
+    }
+}
+
+static int32_t next_on_border(const po_facet *facets, int32_t edge)
+{
+    edge = po_edge_after(edge);
+    while (!po_edge_is_border(facets, edge))
+        edge = po_edge_after(po_edge_twin(facets, edge));
+    return edge;
+}
+
+/* Writes a face's sides, with the half-edge that starts each one's twin in place of the twin. */
+static void trace_face(const tracer *t, int32_t face, po_mesh *mesh)
+{
+    const po_facet *facets = t->hull.facets;
+    int32_t edge = t->starts[face], side = mesh->first_sides[face];
+    do {
+        const int32_t from = t->numbers[po_edge_start(facets, edge)];
+        int32_t to, twin;
+        t->sides_at[edge] = side;
+        do {
+            twin = po_edge_twin(facets, edge);
+            edge = next_on_border(facets, edge);
+            to = t->numbers[po_edge_start(facets, edge)];
+        } while (to == DROPPED);
+        mesh->sides[side] = (po_side){from, to, facets[po_edge_face(facets, twin)].mark};
+        mesh->twins[side] = twin;
+        mesh->leaving[from] = side++;
+    } while (edge != t->starts[face]);
+    mesh->first_sides[face + 1] = side;
+}
+
+static po_status trace_faces(const tracer *t, po_mesh *mesh)
+{
+    mesh->first_sides[0] = 0;
+    for (int32_t face = 0; face < mesh->face_count; ++face)
+        trace_face(t, face, mesh);
+    for (int32_t side = 0; side < mesh->side_count; ++side)
+        mesh->twins[side] = t->sides_at[mesh->twins[side]];
+    for (int32_t face = 0; face < mesh->face_count; ++face) {
+        const int32_t first = mesh->first_sides[face], end = mesh->first_sides[face + 1];
+        if (end - first < 3)
+            return PO_ERROR_FLAT;
+        for (int32_t side = first, previous = end - 1; side < end; previous = side++)
+            mesh->around[side] = mesh->twins[previous];
+    }
+    return PO_OK;
+}
+
+static po_status trace(tracer *t, po_pool *scratch, po_pool *pool, po_mesh *mesh)
+{
+    const int32_t facet_count = t->hull.facet_count;
+    t->numbers = PO_TAKE(scratch, int32_t, t->hull.point_count);
+    t->starts = PO_TAKE(scratch, int32_t, facet_count);
+    t->sides_at = PO_TAKE(scratch, int32_t, 4 * facet_count);
+    mesh->vertices = PO_TAKE(pool, po_row, t->hull.point_count);
+    mesh->planes = t->planes;
+    mesh->first_sides = PO_TAKE(pool, int32_t, facet_count + 1);
+    mesh->sides = PO_TAKE(pool, po_side, 3 * facet_count);
+    mesh->twins = PO_TAKE(pool, int32_t, 3 * facet_count);
+    mesh->around = PO_TAKE(pool, int32_t, 3 * facet_count);
+    mesh->leaving = PO_TAKE(pool, int32_t, t->hull.point_count);
+    if (scratch->failed || pool->failed)
+        return PO_ERROR_MEMORY;
+    number_vertices(t, mesh);
+    if (mesh->vertex_count < 4)
+        return PO_ERROR_FLAT;
+    number_faces(t, mesh);
+    return trace_faces(t, mesh);
+}
+
+po_status po_mesh_from_points(const double *xyz, size_t count, double tolerance, po_pool *pool, po_mesh *mesh)
+{
+    po_pool scratch = {0};
+    tracer t = {0};
+    *mesh = (po_mesh){0};
+    po_status status = po_point_hull_build(xyz, count, &scratch, &t.hull);
+    if (status == PO_OK) {
+        t.planes = PO_TAKE(pool, po_row, t.hull.facet_count);
+        status =
+            t.planes ? po_merge_facets(&t.hull, tolerance * t.hull.grid.radius, t.planes) : PO_ERROR_MEMORY;
+    }
+    if (status == PO_OK)
+        status = trace(&t, &scratch, pool, mesh);
+    po_pool_release(&scratch);
+    return status;
+}

@@ -1,0 +1,23 @@
+/* A polyhedron as loops of sides: what the merged hull becomes, and what a shape's block is packed from. */
+#ifndef PO_SHAPE_MESH_H
+#define PO_SHAPE_MESH_H
+
+#include "pool.h"
+#include "rows.h"
+
+typedef struct po_mesh {
+    int32_t vertex_count, face_count, side_count;
+    po_row *vertices, *planes;
+    int32_t *first_sides; /* Where each face's sides start, and where the last one's end. */
+    po_side *sides;
+    int32_t *twins;   /* For each side, the same edge of the neighbouring face. */
+    int32_t *around;  /* For each side, the next that leaves the same vertex, anticlockwise. */
+    int32_t *leaving; /* For each vertex, a side that leaves it. */
+} po_mesh;
+
+/* The hull of a point set, with the facets that are coplanar within `tolerance`, a part of the radius,
+ * merged. Its arrays come from `pool`. */
+po_status po_mesh_from_points(const double *xyz, size_t count, double tolerance, po_pool *pool,
+                              po_mesh *mesh);
+
+#endif

@@ -1,0 +1,191 @@
+#include "pack.h"
+
+#include <string.h>
+
+#include "cube_map.h"
+#include "memory.h"
+#include "moments.h"
+
+#define ARRAY(type, shape, offset) ((type *)((char *)(shape) + (offset)))
+
+/* Chooses the unit, moves the mesh to it, and finds the radius and the bounds. */
+static void rescale(po_mesh *mesh, struct po_shape *head)
+{
+    double farthest = 0;
+    for (int32_t i = 0; i < mesh->vertex_count; ++i)
+        farthest = po_greater(farthest, po_row_dot(mesh->vertices[i], mesh->vertices[i]));
+    int exponent;
+    head->radius = frexp(sqrt(farthest), &exponent);
+    head->unit = ldexp(1, exponent);
+    const double shrink = 1 / head->unit;
+    for (int axis = 0; axis < 3; ++axis) {
+        head->low[axis] = 1;
+        head->high[axis] = -1;
+    }
+    for (int32_t i = 0; i < mesh->vertex_count; ++i) {
+        double xyz[3];
+        po_row_store(po_row_scale(mesh->vertices[i], shrink), xyz);
+        mesh->vertices[i] = (po_row){xyz[0], xyz[1], xyz[2], i};
+        for (int axis = 0; axis < 3; ++axis) {
+            head->low[axis] = po_lesser(head->low[axis], xyz[axis]);
+            head->high[axis] = po_greater(head->high[axis], xyz[axis]);
+        }
+    }
+    for (int32_t i = 0; i < mesh->face_count; ++i)
+        mesh->planes[i].w *= shrink;
+}
+
+static void find_centre(const po_mesh *mesh, struct po_shape *head)
+{
+    const po_surface surface = {mesh->vertices, mesh->planes, mesh->first_sides, mesh->sides,
+                                mesh->face_count};
+    head->centre = po_surface_centroid(&surface);
+    head->volume = head->centre.w;
+    head->centre.w = 1;
+    for (int32_t i = 0; i < mesh->face_count; ++i)
+        head->centre.w = po_lesser(head->centre.w, -po_row_height(mesh->planes[i], head->centre));
+}
+
+/* Appends an array to the block's plan. PO_MAX_VERTICES keeps the total within 32 bits. */
+static uint32_t reserve(struct po_shape *head, int32_t count, size_t size)
+{
+    const uint32_t offset = head->size;
+    head->size += (uint32_t)((size_t)count * size + PO_SHAPE_ALIGNMENT - 1) & -(uint32_t)PO_SHAPE_ALIGNMENT;
+    return offset;
+}
+
+static void plan_table(struct po_shape *head, po_table *table, int32_t count, const po_cube_map *map)
+{
+    table->count = count;
+    table->stride = (count + PO_TABLE_PADDING - 1) & -PO_TABLE_PADDING;
+    table->resolution = map->resolution;
+    table->rows = reserve(head, count + 1, sizeof(po_row));
+    if (map->resolution == 0) {
+        table->columns = reserve(head, table->stride, sizeof(po_row));
+    } else {
+        table->cells = reserve(head, map->cell_count + 1, sizeof(int32_t));
+        table->lists = reserve(head, map->starts[map->cell_count], sizeof(int32_t));
+    }
+}
+
+static void plan(struct po_shape *head, const po_mesh *mesh, const po_cube_map maps[2])
+{
+    (void)reserve(head, 1, sizeof *head);
+    plan_table(head, &head->vertices, mesh->vertex_count, &maps[PO_VERTEX_TABLE]);
+    plan_table(head, &head->planes, mesh->face_count, &maps[PO_PLANE_TABLE]);
+    head->side_count = mesh->side_count;
+    head->dual_count = 2 * mesh->face_count - 4;
+    head->first_sides = reserve(head, mesh->face_count + 1, sizeof(int32_t));
+    head->sides = reserve(head, mesh->side_count, sizeof(po_side));
+    head->dual = reserve(head, head->dual_count, sizeof(po_facet));
+}
+
+static void write_table(struct po_shape *shape, const po_table *table, const po_row *rows, po_row filler,
+                        po_cube_map *map)
+{
+    memcpy(ARRAY(po_row, shape, table->rows), rows, (size_t)table->count * sizeof *rows);
+    ARRAY(po_row, shape, table->rows)[table->count] = filler;
+    if (table->resolution > 0) {
+        po_cube_map_write(map, ARRAY(int32_t, shape, table->cells), ARRAY(int32_t, shape, table->lists));
+        return;
+    }
+    double *columns = ARRAY(double, shape, table->columns);
+    for (int32_t i = 0; i < table->stride; ++i) {
+        const po_row row = i < table->count ? rows[i] : filler;
+        columns[i] = row.x;
+        columns[i + table->stride] = row.y;
+        columns[i + 2 * table->stride] = row.z;
+        columns[i + 3 * table->stride] = row.w;
+    }
+}
+
+/* The faces round a vertex are a polygon of the dual hull, which is cut into a fan. A side that leaves the
+ * vertex is the dual half-edge from its neighbour to its own face; `edges` records which that is. */
+static void write_fan(const po_mesh *mesh, int32_t vertex, po_facet *dual, int32_t *next_free, int32_t *edges)
+{
+    const int32_t first = mesh->leaving[vertex];
+    int32_t facet = vertex, side = mesh->around[first];
+    edges[first] = 4 * facet;
+    for (;;) {
+        const int32_t next = mesh->around[side];
+        dual[facet].corner[0] = mesh->sides[first].neighbour;
+        dual[facet].corner[1] = mesh->sides[side].neighbour;
+        dual[facet].corner[2] = mesh->sides[next].neighbour;
+        dual[facet].tag = vertex;
+        edges[side] = 4 * facet + 1;
+        side = next;
+        if (mesh->around[side] == first)
+            break;
+        po_hull_join(dual, *next_free, 0, 4 * facet + 2);
+        facet = (*next_free)++;
+    }
+    edges[side] = 4 * facet + 2;
+}
+
+static void write_dual(const po_mesh *mesh, po_facet *dual, int32_t *edges)
+{
+    int32_t next_free = mesh->vertex_count;
+    for (int32_t vertex = 0; vertex < mesh->vertex_count; ++vertex)
+        write_fan(mesh, vertex, dual, &next_free, edges);
+    for (int32_t side = 0; side < mesh->side_count; ++side)
+        dual[po_edge_facet(edges[side])].twin[po_edge_side(edges[side])] = edges[mesh->twins[side]];
+}
+
+/* Four multiply-and-fold hashes side by side, since one would wait on its own multiplications. */
+static uint64_t hash_block(const struct po_shape *shape)
+{
+    const uint64_t odd = 0x9E3779B97F4A7C15U;
+    uint64_t lanes[4] = {1, 2, 3, 4}, hash = 0;
+    for (size_t offset = 0; offset < shape->size; offset += sizeof lanes) {
+        uint64_t words[4];
+        memcpy(words, (const char *)shape + offset, sizeof words);
+        for (int i = 0; i < 4; ++i)
+            lanes[i] = (lanes[i] ^ lanes[i] >> 32 ^ words[i]) * odd;
+    }
+    for (int i = 0; i < 4; ++i)
+        hash = (hash ^ hash >> 32 ^ lanes[i]) * odd;
+    return hash ^ hash >> 32;
+}
+
+static po_status write_block(struct po_shape *head, const po_mesh *mesh, po_pool *scratch,
+                             struct po_shape **result)
+{
+    po_cube_map maps[2] = {{0}};
+    po_status status = PO_OK;
+    if (mesh->vertex_count > PO_LONGEST_SCAN)
+        status = po_cube_map_build(mesh, PO_VERTEX_TABLE, head->centre, scratch, &maps[PO_VERTEX_TABLE]);
+    if (status == PO_OK && mesh->face_count > PO_LONGEST_SCAN)
+        status = po_cube_map_build(mesh, PO_PLANE_TABLE, head->centre, scratch, &maps[PO_PLANE_TABLE]);
+    if (status != PO_OK)
+        return status;
+    plan(head, mesh, maps);
+    int32_t *edges = PO_TAKE(scratch, int32_t, mesh->side_count);
+    struct po_shape *shape = edges ? po_allocate_aligned(PO_SHAPE_ALIGNMENT, head->size) : NULL;
+    if (!shape)
+        return PO_ERROR_MEMORY;
+
+    memset(shape, 0, head->size);
+    *shape = *head;
+    write_table(shape, &shape->vertices, mesh->vertices, mesh->vertices[0], &maps[PO_VERTEX_TABLE]);
+    write_table(shape, &shape->planes, mesh->planes, (po_row){0, 0, 0, 1e100}, &maps[PO_PLANE_TABLE]);
+    memcpy(ARRAY(int32_t, shape, shape->first_sides), mesh->first_sides,
+           ((size_t)mesh->face_count + 1) * sizeof(int32_t));
+    memcpy(ARRAY(po_side, shape, shape->sides), mesh->sides, (size_t)mesh->side_count * sizeof(po_side));
+    write_dual(mesh, ARRAY(po_facet, shape, shape->dual), edges);
+    shape->fingerprint = hash_block(shape);
+    *result = shape;
+    return PO_OK;
+}
+
+po_status po_pack_shape(po_mesh *mesh, struct po_shape **shape)
+{
+    struct po_shape head = {0};
+    rescale(mesh, &head);
+    find_centre(mesh, &head);
+    if (head.centre.w < PO_TOLERANCE * head.radius)
+        return PO_ERROR_FLAT;
+    po_pool scratch = {0};
+    const po_status status = write_block(&head, mesh, &scratch, shape);
+    po_pool_release(&scratch);
+    return status;
+}

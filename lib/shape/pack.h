@@ -1,0 +1,10 @@
+/* Packs a mesh into the block of core/shape.h. */
+#ifndef PO_SHAPE_PACK_H
+#define PO_SHAPE_PACK_H
+
+#include "mesh.h"
+
+/* Rescales the mesh to the block's unit. Release the block with po_free_aligned(). */
+po_status po_pack_shape(po_mesh *mesh, struct po_shape **shape);
+
+#endif

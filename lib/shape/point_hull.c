@@ -1,0 +1,356 @@
+/* Quickhull (Barber, Dobkin and Huhdanpaa 1996) with exact decisions. Facets take their turns first come,
+ * first served, which refines the hull evenly and so keeps horizons short on drums and cones. */
+#include "point_hull.h"
+
+#include "polyoverlap/shape.h"
+
+enum { NONE = -1, NOT_WAITING = -2 };
+
+/* What a facet knows of the points above it. They are chained by their links. */
+typedef struct outside {
+    po_row plane;  /* Scaled so that the rounding error of a height is less than 1. */
+    double height; /* Of the farthest. */
+    int32_t first, farthest;
+} outside;
+
+/* A facet's mark is the last round in which it was visible, and its tag is the next in the queue. */
+typedef struct builder {
+    po_point_hull *hull;
+    outside *outsides;
+    int32_t capacity; /* Of facets. */
+    int32_t *spare;   /* Free slots, then the facets that the apex sees. */
+    int32_t spare_count;
+    po_rim *rim;
+    int32_t rim_count;
+    int32_t *buckets;
+    int32_t bucket_mask;
+    int32_t first_waiting, last_waiting;
+    int32_t round;
+} builder;
+
+static po_row filtered_plane(const po_point_hull *hull, const int32_t corner[3])
+{
+    const po_row normal = po_grid_normal(hull->points, corner);
+    const po_row size = {fabs(normal.x), fabs(normal.y), fabs(normal.z), 0};
+    po_row plane = po_row_scale(normal, 0x1p48 / (po_row_dot(size, hull->grid.reach) + 1));
+    plane.w = po_row_dot(plane, po_grid_row(&hull->points[corner[0]]));
+    return plane;
+}
+
+static inline bool is_above(const builder *b, int32_t facet, const po_grid_point *point, double *height)
+{
+    *height = po_row_height(b->outsides[facet].plane, po_grid_row(point));
+    if (PO_UNLIKELY(fabs(*height) <= 1))
+        return po_grid_is_above(b->hull->points, b->hull->facets[facet].corner, point);
+    return *height > 0;
+}
+
+static void enqueue(builder *b, int32_t facet)
+{
+    po_facet *facets = b->hull->facets;
+    if (b->outsides[facet].first == NONE || facets[facet].tag != NOT_WAITING)
+        return;
+    facets[facet].tag = NONE;
+    if (b->first_waiting == NONE)
+        b->first_waiting = facet;
+    else
+        facets[b->last_waiting].tag = facet;
+    b->last_waiting = facet;
+}
+
+/* Gives a point to the first of the rim's facets that it lies above, if there is one. */
+static inline void assign(builder *b, int32_t index)
+{
+    po_grid_point *point = &b->hull->points[index];
+    for (int32_t i = 0; i < b->rim_count; ++i) {
+        double height;
+        if (!is_above(b, b->rim[i].facet, point, &height))
+            continue;
+        outside *set = &b->outsides[b->rim[i].facet];
+        if (height > set->height) {
+            set->height = height;
+            set->farthest = index;
+        }
+        point->link = set->first;
+        set->first = index;
+        return;
+    }
+}
+
+/* Gives the rim's facets their planes, and a chain of points. */
+static void share_out(builder *b, int32_t chain)
+{
+    for (int32_t i = 0; i < b->rim_count; ++i) {
+        const int32_t facet = b->rim[i].facet;
+        b->outsides[facet] =
+            (outside){filtered_plane(b->hull, b->hull->facets[facet].corner), -2, NONE, NONE};
+    }
+    while (chain != NONE) {
+        const int32_t point = chain;
+        chain = b->hull->points[point].link;
+        assign(b, point);
+    }
+    for (int32_t i = 0; i < b->rim_count; ++i)
+        enqueue(b, b->rim[i].facet);
+}
+
+/* Lists the facets that the apex sees after the spare slots, and their horizon. Returns the list's end. */
+static int32_t find_horizon(builder *b, int32_t start, const po_grid_point *apex)
+{
+    po_facet *facets = b->hull->facets;
+    int32_t end = b->spare_count;
+    b->rim_count = 0;
+    b->spare[end++] = start;
+    facets[start].mark = ++b->round;
+    for (int32_t i = b->spare_count; i < end; ++i) {
+        for (int side = 0; side < 3; ++side) {
+            const int32_t edge = facets[b->spare[i]].twin[side], beyond = po_edge_facet(edge);
+            double height;
+            if (facets[beyond].mark == b->round)
+                continue;
+            if (is_above(b, beyond, apex, &height)) {
+                facets[beyond].mark = b->round;
+                b->spare[end++] = beyond;
+            } else {
+                b->rim[b->rim_count++].edge = edge;
+            }
+        }
+    }
+    return end;
+}
+
+static bool coincide(const po_point_hull *hull, int32_t a, int32_t b)
+{
+    const po_row cells = po_row_sub(po_grid_row(&hull->points[a]), po_grid_row(&hull->points[b]));
+    const po_row cell = hull->grid.cell, gap = {cells.x * cell.x, cells.y * cell.y, cells.z * cell.z, 0};
+    const double least = PO_FACE_TOLERANCE / 2 * hull->grid.radius;
+    return po_row_dot(gap, gap) <= least * least;
+}
+
+/* A corner of the visible facets that the apex repeats but for rounding, or NONE. */
+static int32_t find_repeat(const builder *b, int32_t end, int32_t apex)
+{
+    for (int32_t i = b->spare_count; i < end; ++i) {
+        const int32_t *corner = b->hull->facets[b->spare[i]].corner;
+        for (int side = 0; side < 3; ++side)
+            if (coincide(b->hull, corner[side], apex))
+                return corner[side];
+    }
+    return NONE;
+}
+
+/* Drops from a facet's points all that repeat a vertex. */
+static void drop_repeats(builder *b, int32_t facet, int32_t vertex)
+{
+    po_grid_point *points = b->hull->points;
+    int32_t *link = &b->outsides[facet].first;
+    while (*link != NONE) {
+        if (coincide(b->hull, *link, vertex))
+            *link = points[*link].link;
+        else
+            link = &points[*link].link;
+    }
+    b->rim_count = 1;
+    b->rim[0].facet = facet;
+    share_out(b, b->outsides[facet].first);
+}
+
+/* Frees the visible facets, and returns their points, but for the apex, as one chain. */
+static int32_t retire(builder *b, int32_t end, int32_t apex)
+{
+    po_grid_point *points = b->hull->points;
+    int32_t chain = NONE, *tail = &chain;
+    for (; b->spare_count < end; ++b->spare_count) {
+        const int32_t facet = b->spare[b->spare_count];
+        *tail = b->outsides[facet].first;
+        while (*tail != NONE) {
+            if (*tail == apex)
+                *tail = points[apex].link;
+            else
+                tail = &points[*tail].link;
+        }
+        b->outsides[facet].first = NONE;
+        b->hull->facets[facet].corner[0] = NONE;
+    }
+    return chain;
+}
+
+static int32_t take_slot(builder *b)
+{
+    if (b->spare_count > 0)
+        return b->spare[--b->spare_count];
+    b->hull->facets[b->hull->facet_count] = (po_facet){.tag = NOT_WAITING};
+    return b->hull->facet_count++;
+}
+
+static po_status add_farthest(builder *b, int32_t facet)
+{
+    enum { SHORT_RIM = 16, SHORT_MASK = 63 };
+    const int32_t apex = b->outsides[facet].farthest;
+    const int32_t end = find_horizon(b, facet, &b->hull->points[apex]);
+    const int32_t repeated = find_repeat(b, end, apex);
+    if (repeated != NONE) {
+        drop_repeats(b, facet, repeated);
+        return PO_OK;
+    }
+    if (b->hull->facet_count - end + b->rim_count > b->capacity)
+        return PO_ERROR_LIMIT;
+    const int32_t chain = retire(b, end, apex);
+    for (int32_t i = 0; i < b->rim_count; ++i)
+        b->rim[i].facet = take_slot(b);
+    const int32_t mask = b->rim_count <= SHORT_RIM ? b->bucket_mask & SHORT_MASK : b->bucket_mask;
+    po_hull_cone(b->hull->facets, b->rim, b->rim_count, apex, b->buckets, mask);
+    share_out(b, chain);
+    return PO_OK;
+}
+
+/* The point that is farthest from a plane, on either side. */
+static int32_t farthest_from_plane(const po_point_hull *hull, po_row plane)
+{
+    int32_t best = 0;
+    double most = -1;
+    for (int32_t i = 0; i < hull->point_count; ++i) {
+        const double distance = fabs(po_row_height(plane, po_grid_row(&hull->points[i])));
+        if (distance > most) {
+            most = distance;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static int32_t farthest_from_line(const po_point_hull *hull, int32_t from, int32_t to)
+{
+    const po_row start = po_grid_row(&hull->points[from]);
+    const po_row along = po_row_sub(po_grid_row(&hull->points[to]), start);
+    int32_t best = 0;
+    double most = -1;
+    for (int32_t i = 0; i < hull->point_count; ++i) {
+        const po_row across = po_row_cross(po_row_sub(po_grid_row(&hull->points[i]), start), along);
+        if (po_row_dot(across, across) > most) {
+            most = po_row_dot(across, across);
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* Starts with a wide triangle, and the cone from the point that is farthest from it. */
+static po_status start_tetrahedron(builder *b)
+{
+    po_point_hull *hull = b->hull;
+    const po_row reach = hull->grid.reach;
+    const double longest = po_greater(reach.x, po_greater(reach.y, reach.z));
+    const int axis = reach.x == longest ? 0 : 2 - (reach.y == longest);
+    po_facet base = {.tag = NOT_WAITING};
+    base.corner[0] = farthest_from_plane(hull, (po_row){axis == 0, axis == 1, axis == 2, longest});
+    base.corner[1] = farthest_from_plane(hull, (po_row){axis == 0, axis == 1, axis == 2, -longest});
+    base.corner[2] = farthest_from_line(hull, base.corner[0], base.corner[1]);
+    const po_row plane = filtered_plane(hull, base.corner);
+    const int32_t apex = farthest_from_plane(hull, plane), first = base.corner[0];
+    const double height = po_row_height(plane, po_grid_row(&hull->points[apex]));
+    if (fabs(height) <= 1)
+        return PO_ERROR_FLAT;
+    if (height > 0) {
+        base.corner[0] = base.corner[1];
+        base.corner[1] = first;
+    }
+    hull->facets[take_slot(b)] = base;
+    for (int32_t side = 0; side < 3; ++side)
+        b->rim[side] = (po_rim){side, take_slot(b)};
+    po_hull_cone(hull->facets, b->rim, 3, apex, b->buckets, b->bucket_mask);
+
+    b->rim[3].facet = 0;
+    b->rim_count = 4;
+    for (int32_t i = 0; i + 1 < hull->point_count; ++i)
+        hull->points[i].link = i + 1;
+    share_out(b, 0);
+    return PO_OK;
+}
+
+/* Fills the free slots with the last facets. */
+static void compact_facets(const builder *b)
+{
+    po_point_hull *hull = b->hull;
+    int32_t last = hull->facet_count;
+    hull->facet_count -= b->spare_count;
+    for (int32_t i = 0; i < b->spare_count; ++i) {
+        const int32_t slot = b->spare[i];
+        if (slot >= hull->facet_count)
+            continue;
+        do
+            --last;
+        while (hull->facets[last].corner[0] == NONE);
+        hull->facets[slot] = hull->facets[last];
+        for (int32_t side = 0; side < 3; ++side)
+            po_hull_join(hull->facets, slot, side, hull->facets[slot].twin[side]);
+    }
+}
+
+/* Keeps only the points that are corners. */
+static void compact_points(po_point_hull *hull)
+{
+    enum { CORNER = -2 };
+    po_grid_point *points = hull->points;
+    for (int32_t facet = 0; facet < hull->facet_count; ++facet)
+        for (int side = 0; side < 3; ++side)
+            points[hull->facets[facet].corner[side]].link = CORNER;
+    int32_t kept = 0;
+    for (int32_t i = 0; i < hull->point_count; ++i) {
+        if (points[i].link != CORNER)
+            continue;
+        const int32_t link = points[kept].link; /* Links stay in place, as the map from old to new. */
+        points[kept] = points[i];
+        points[kept].link = link;
+        points[i].link = kept++;
+    }
+    for (int32_t facet = 0; facet < hull->facet_count; ++facet)
+        for (int side = 0; side < 3; ++side)
+            hull->facets[facet].corner[side] = points[hull->facets[facet].corner[side]].link;
+    hull->point_count = kept;
+}
+
+static po_status grow(builder *b)
+{
+    po_status status = start_tetrahedron(b);
+    while (status == PO_OK && b->first_waiting != NONE) {
+        const int32_t facet = b->first_waiting;
+        b->first_waiting = b->hull->facets[facet].tag;
+        b->hull->facets[facet].tag = NOT_WAITING;
+        if (b->outsides[facet].first != NONE)
+            status = add_farthest(b, facet);
+    }
+    if (status == PO_OK) {
+        compact_facets(b);
+        compact_points(b->hull);
+    }
+    return status;
+}
+
+po_status po_point_hull_build(const double *xyz, size_t count, po_pool *pool, po_point_hull *hull)
+{
+    if (count < 4)
+        return PO_ERROR_TOO_FEW_POINTS;
+    if (count > PO_MAX_POINTS)
+        return PO_ERROR_LIMIT;
+    const int32_t corners = count < PO_MAX_VERTICES ? (int32_t)count : PO_MAX_VERTICES;
+    builder b = {.hull = hull, .capacity = 2 * corners - 4, .bucket_mask = 3, .first_waiting = NONE};
+    while (b.bucket_mask < corners - 1)
+        b.bucket_mask = 2 * b.bucket_mask + 1;
+    *hull = (po_point_hull){.xyz = xyz, .point_count = (int32_t)count};
+    hull->points = PO_TAKE(pool, po_grid_point, count);
+    hull->facets = PO_TAKE(pool, po_facet, b.capacity);
+
+    po_pool scratch = {0};
+    b.outsides = PO_TAKE(&scratch, outside, b.capacity);
+    b.spare = PO_TAKE(&scratch, int32_t, b.capacity);
+    b.rim = PO_TAKE(&scratch, po_rim, corners);
+    b.buckets = PO_TAKE(&scratch, int32_t, b.bucket_mask + 1);
+    po_status status = pool->failed || scratch.failed ? PO_ERROR_MEMORY : PO_OK;
+    if (status == PO_OK)
+        status = po_grid_snap(xyz, hull->point_count, &hull->grid, hull->points);
+    if (status == PO_OK)
+        status = grow(&b);
+    po_pool_release(&scratch);
+    return status;
+}

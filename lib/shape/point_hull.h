@@ -1,0 +1,42 @@
+/* The convex hull of a point set, as triangles. It is exactly convex on the grid of grid.h. */
+#ifndef PO_SHAPE_POINT_HULL_H
+#define PO_SHAPE_POINT_HULL_H
+
+#include "grid.h"
+#include "pool.h"
+
+typedef struct po_point_hull {
+    const double *xyz; /* The input. */
+    po_grid grid;
+    po_grid_point *points; /* The hull's vertices, in the order of the input. */
+    int32_t point_count;
+    po_facet *facets; /* Their marks and tags are left to the user. */
+    int32_t facet_count;
+} po_point_hull;
+
+/* The hull's arrays come from `pool`. A point within half of PO_FACE_TOLERANCE of a vertex is left out. */
+po_status po_point_hull_build(const double *xyz, size_t count, po_pool *pool, po_point_hull *hull);
+
+/* A vertex as it was given. */
+static inline po_row po_point_hull_vertex(const po_point_hull *hull, int32_t vertex)
+{
+    return po_row_load(&hull->xyz[3 * (size_t)hull->points[vertex].source]);
+}
+
+static inline int32_t po_edge_start(const po_facet *facets, int32_t edge)
+{
+    return facets[po_edge_facet(edge)].corner[po_edge_side(edge)];
+}
+
+static inline int32_t po_edge_twin(const po_facet *facets, int32_t edge)
+{
+    return facets[po_edge_facet(edge)].twin[po_edge_side(edge)];
+}
+
+/* The half-edge that follows in the same facet. */
+static inline int32_t po_edge_after(int32_t edge)
+{
+    return 4 * po_edge_facet(edge) + po_next_side(po_edge_side(edge));
+}
+
+#endif

@@ -1,0 +1,82 @@
+/* Algebra on single points and planes, for making shapes. Results that are vectors have w = 0. */
+#ifndef PO_SHAPE_ROWS_H
+#define PO_SHAPE_ROWS_H
+
+#include "core/shape.h"
+
+#define PO_PI 3.14159265358979323846
+
+/* Unlike fmin and fmax, these need not care for NaN, and compile to one instruction. */
+static inline double po_lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double po_greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline po_row po_row_load(const double *xyz)
+{
+    return (po_row){xyz[0], xyz[1], xyz[2], 0};
+}
+
+static inline void po_row_store(po_row a, double *xyz)
+{
+    xyz[0] = a.x;
+    xyz[1] = a.y;
+    xyz[2] = a.z;
+}
+
+static inline po_row po_row_add(po_row a, po_row b)
+{
+    return (po_row){a.x + b.x, a.y + b.y, a.z + b.z, 0};
+}
+
+static inline po_row po_row_sub(po_row a, po_row b)
+{
+    return (po_row){a.x - b.x, a.y - b.y, a.z - b.z, 0};
+}
+
+static inline po_row po_row_scale(po_row a, double factor)
+{
+    return (po_row){a.x * factor, a.y * factor, a.z * factor, 0};
+}
+
+/* Unlike scaling by the reciprocal, this turns a vector along an axis into exactly 1. */
+static inline po_row po_row_divide(po_row a, double divisor)
+{
+    return (po_row){a.x / divisor, a.y / divisor, a.z / divisor, 0};
+}
+
+static inline double po_row_dot(po_row a, po_row b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline po_row po_row_cross(po_row a, po_row b)
+{
+    return (po_row){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x, 0};
+}
+
+static inline double po_row_length(po_row a)
+{
+    return sqrt(po_row_dot(a, a));
+}
+
+/* How far a point lies above a plane. */
+static inline double po_row_height(po_row plane, po_row point)
+{
+    return po_row_dot(plane, point) - plane.w;
+}
+
+static inline bool po_all_finite(const double *values, size_t count)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; ++i)
+        finite &= isfinite(values[i]) != 0;
+    return finite;
+}
+
+#endif
