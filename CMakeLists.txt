@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16...3.25)
-project(polyoverlap LANGUAGES C)
+project(polyoverlap DESCRIPTION "The exact overlap of two convex polyhedra, and their contact" LANGUAGES C)
 # Not project(VERSION), which would become the version of a parent project that states none.
 set(PROJECT_VERSION 0.1.0)
 
@@ -22,10 +22,16 @@ endif()
 
 include(cmake/Targets.cmake)
 add_subdirectory(lib)
-
+if(POLYOVERLAP_EXAMPLES)
+  add_subdirectory(examples)
+endif()
 if(POLYOVERLAP_TESTS)
   include(cmake/Tests.cmake)
 endif()
+if(POLYOVERLAP_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 if(POLYOVERLAP_TOP_LEVEL)
   include(cmake/Docs.cmake)
+  include(cmake/Packages.cmake)
 endif()

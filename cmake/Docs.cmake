@@ -5,7 +5,7 @@ if(NOT DOXYGEN_FOUND)
   return()
 endif()
 
-set(DOXYGEN_PROJECT_BRIEF "The exact overlap of two convex polyhedra, and their contact")
+set(DOXYGEN_PROJECT_BRIEF ${PROJECT_DESCRIPTION})
 set(DOXYGEN_USE_MDFILE_AS_MAINPAGE ${PROJECT_SOURCE_DIR}/README.md)
 set(DOXYGEN_FILE_PATTERNS *.h *.md)
 set(DOXYGEN_IMAGE_PATH ${PROJECT_SOURCE_DIR}/docs)

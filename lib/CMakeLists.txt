@@ -6,6 +6,7 @@ target_include_directories(polyoverlap
 target_compile_definitions(polyoverlap PRIVATE PO_VERSION_STRING="${PROJECT_VERSION}")
 target_link_libraries(polyoverlap PRIVATE m)
 polyoverlap_configure(polyoverlap)
+polyoverlap_version_library(polyoverlap)
 
 add_subdirectory(shape)
 add_subdirectory(cpu)

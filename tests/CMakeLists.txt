@@ -1,0 +1,3 @@
+if(POLYOVERLAP_EXAMPLES)
+  add_subdirectory(command)
+endif()

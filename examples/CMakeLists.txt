@@ -1,0 +1,2 @@
+# These programs see only the public API.
+add_subdirectory(mesh)

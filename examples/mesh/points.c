@@ -1,0 +1,163 @@
+/* A list of points, one a row, as scanners, spreadsheets and scripts write it. */
+#include <ctype.h>
+
+#include "reader.h"
+
+typedef struct layout {
+    size_t column[3]; /* Of x, y and z. */
+    size_t width;     /* Of the first row. */
+    bool named;       /* A header has given the columns. */
+} layout;
+
+/* 0, 1 or 2 for names such as "X", "y (m)", "z_mm", "pos_x" and "Easting"; otherwise -1. */
+static int axis_named(span name)
+{
+    static const char *const names[3] = {"x east easting points:0", "y north northing points:1",
+                                         "z elevation elev height altitude points:2"};
+    for (int axis = 0; axis < 3; ++axis)
+        if (span_is_among(name, names[axis]))
+            return axis;
+    span word = {name.begin, name.begin};
+    for (; word.begin < name.end; word.begin = word.end + (word.end < name.end)) {
+        for (word.end = word.begin; word.end < name.end && isalnum((unsigned char)*word.end);)
+            ++word.end;
+        for (int axis = 0; axis < 3; ++axis)
+            if (span_is_among(word, names[axis]))
+                return axis;
+        if (!span_is_empty(word) && !span_is_among(word, "pos position coord coordinate point vertex"))
+            break;
+    }
+    return -1;
+}
+
+/* Of several names for an axis the shortest has it, so that x wins over x_error. */
+static bool find_columns(row header, size_t column[3])
+{
+    size_t found[3] = {SIZE_MAX, SIZE_MAX, SIZE_MAX}, length[3] = {SIZE_MAX, SIZE_MAX, SIZE_MAX}, index = 0;
+    for (span name; row_take(&header, &name); ++index) {
+        const int axis = axis_named(name);
+        if (axis >= 0 && span_length(name) < length[axis]) {
+            found[axis] = index;
+            length[axis] = span_length(name);
+        }
+    }
+    if (found[0] == SIZE_MAX || found[1] == SIZE_MAX || found[2] == SIZE_MAX)
+        return false;
+    for (int axis = 0; axis < 3; ++axis)
+        column[axis] = found[axis];
+    return true;
+}
+
+/* Looks in the lines above the data for a header, which may be a comment. Returns whether a line that is no
+ * comment has a name for each column, be they x, y and z or not. */
+static bool read_header(span above, layout *columns)
+{
+    bool has_header = false;
+    while (!span_is_empty(above)) {
+        span line = span_trim(span_take_line(&above));
+        const bool comment = span_starts_with(line, "#");
+        while (span_starts_with(line, "#") || span_starts_with(line, "/") || span_starts_with(line, "%"))
+            ++line.begin;
+        const row header = row_of(line);
+        const size_t width = row_length(header);
+        /* Only between separators can last cells be empty. */
+        if (width == columns->width || (width > columns->width && header.separator != ' ' && !comment)) {
+            columns->named |= find_columns(header, columns->column);
+            has_header |= !comment;
+        }
+    }
+    return has_header;
+}
+
+/* Without names, x is the first column of numbers. */
+static bool choose_columns(reader *file, span above, row first, layout *columns)
+{
+    *columns = (layout){.width = row_length(first)};
+    const bool has_header = read_header(above, columns);
+    if (columns->named)
+        return true;
+    size_t labels = 0, numbers = 0;
+    double number;
+    for (span field; row_take(&first, &field);) {
+        numbers += span_to_double(field, &number);
+        labels += numbers == 0;
+    }
+    if (has_header && numbers > 3)
+        return READER_FAIL(file, "the header above this line does not say which columns are x, y and z");
+    for (size_t axis = 0; axis < 3; ++axis)
+        columns->column[axis] = axis + (numbers >= 3 ? labels : 0);
+    return true;
+}
+
+static bool read_point(reader *file, const layout *columns, row fields)
+{
+    double xyz[3] = {0}, number;
+    size_t index = 0, found = 0;
+    for (span field; row_take(&fields, &field); ++index) {
+        if (!columns->named && index < columns->column[0] && span_to_double(field, &number))
+            return READER_FAIL(file, "column %zu has a number here, and text in the first row", index + 1);
+        for (int axis = 0; axis < 3; ++axis) {
+            found += index == columns->column[axis];
+            if (index == columns->column[axis] && !reader_coordinate(file, field, &xyz[axis]))
+                return false;
+        }
+    }
+    if (found < 3)
+        return READER_FAIL(file, "a point needs three coordinates, and this has %zu", found);
+    const bool keeps_empty_cells = fields.separator != ' ' && fields.separator != '\t';
+    if (index != columns->width && !(columns->named && keeps_empty_cells))
+        return READER_FAIL(file, "this row has %zu columns, and the first has %zu", index, columns->width);
+    return reader_add_vertex(file, xyz);
+}
+
+static bool starts_with_serial_numbers(const reader *file)
+{
+    const double *xyz = file->vertices.items;
+    for (size_t i = 0; i < file->vertices.count; ++i)
+        if (!(xyz[3 * i] >= 0 && xyz[3 * i] < 1e15) || xyz[3 * i] != (double)(int64_t)xyz[3 * i] ||
+            (i > 0 && xyz[3 * i] <= xyz[3 * i - 3]))
+            return false;
+    return true;
+}
+
+/* Without a header, every row is a point and further columns are colours or normals; but not surely here. */
+static bool check_doubtful_cases(reader *file, const layout *columns, row first)
+{
+    if (!columns->named && span_is(first.rest, "0,1,2") && file->marks.point_line)
+        return READER_FAIL(file, "'0,1,2' could be a point or the columns' names: add or write 'x,y,z'");
+    if (columns->named || columns->width <= columns->column[2] + 1)
+        return true;
+    if (starts_with_serial_numbers(file))
+        return READER_FAIL(
+            file, "the first column could be x or the points' numbers: add a header such as 'id x y z'");
+    if (first.separator == ',' && !file->marks.point_line && !file->marks.comma_line)
+        return READER_FAIL(file,
+                           "the commas could be separators or decimal marks: use decimal points, or add a "
+                           "header such as 'x,y,z,value'");
+    return true;
+}
+
+bool mesh_read_points(reader *file)
+{
+    if (!reader_expect_text(file))
+        return false;
+    const char *start = file->rest.begin;
+    row first;
+    do {
+        if (!reader_row(file, &first)) {
+            file->line = 0;
+            return READER_FAIL(file,
+                               "no line holds three plain numbers, and the file is not OBJ, STL, OFF or PLY");
+        }
+    } while (!row_is_numeric(first));
+
+    const size_t first_line = file->line;
+    layout columns;
+    bool good = choose_columns(file, (span){start, first.rest.begin}, first, &columns) &&
+                read_point(file, &columns, first);
+    for (row fields; good && reader_row(file, &fields);)
+        good = read_point(file, &columns, fields);
+    if (good)
+        file->line = first_line;
+    return good && check_doubtful_cases(file, &columns, first);
+}

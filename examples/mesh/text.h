@@ -1,0 +1,59 @@
+/* Pieces of a text, and the ways in which a row of it is cut into fields. */
+#ifndef MESH_TEXT_H
+#define MESH_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The bytes from begin up to, but without, end. */
+typedef struct span {
+    const char *begin, *end;
+} span;
+
+/* The arguments of "%.*s" that quote a span, or the start of a long one, in a message. */
+#define SPAN_QUOTE(text) (span_length(text) < 40 ? (int)span_length(text) : 40), (text).begin
+
+static inline size_t span_length(span text)
+{
+    return (size_t)(text.end - text.begin);
+}
+
+static inline bool span_is_empty(span text)
+{
+    return text.begin == text.end;
+}
+
+bool span_has(span text, char byte);
+span span_trim(span text);
+span span_without_comment(span line);
+
+/* These ignore letter case, and take their words in lower case. `words` are separated by spaces. */
+bool span_starts_with(span text, const char *prefix);
+bool span_is(span text, const char *word);
+bool span_is_among(span text, const char *words);
+
+/* These remove what they return from the front of the text. A line ends with LF, CR LF or CR. */
+span span_take_line(span *text);
+span span_take_word(span *text);
+
+/* A whole number of at most 18 digits, with an optional sign. */
+bool span_to_integer(span text, int64_t *value);
+
+/* Any number, finite or not. The decimal mark may be a comma, and the exponent's letter Fortran's D. */
+bool span_to_double(span text, double *value);
+
+/* The fields of a line, separated by blanks, tabs, commas, semicolons or bars, and perhaps in quotes. */
+typedef struct row {
+    span rest;
+    char separator;
+} row;
+
+row row_of(span line);
+bool row_take(row *fields, span *field);
+size_t row_length(row fields);
+
+/* Whether a row is data, be it faulty, and not a title: it has three numbers, or comes close to that. */
+bool row_is_numeric(row fields);
+
+#endif

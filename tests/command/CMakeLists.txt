@@ -1,0 +1,15 @@
+foreach(name mesh_formats mesh_parts)
+  polyoverlap_add_test(${name} test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE polyoverlap_mesh)
+endforeach()
+
+# Built on request. The readers are compiled again, for the fuzzer to see their branches.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  get_target_property(readers polyoverlap_mesh SOURCES)
+  list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/examples/mesh/)
+  add_executable(fuzz_mesh EXCLUDE_FROM_ALL fuzz_mesh.c ${readers})
+  polyoverlap_configure(fuzz_mesh)
+  target_include_directories(fuzz_mesh PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+  target_compile_options(fuzz_mesh PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_mesh PRIVATE polyoverlap m -fsanitize=fuzzer)
+endif()

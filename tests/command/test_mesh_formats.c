@@ -1,0 +1,242 @@
+/* Each format, as people save it, gives the same two points; or a message with the line and the cause. */
+#include <math.h>
+#include <stdio.h>
+
+#include "mesh_checks.h"
+
+static const double expected[] = {1.5, -2, 3, 4, 0.25, 6};
+
+/* Both when the format is given, and when it has to be told from the content. */
+static void assert_bytes_read(const void *data, size_t size, mesh_format format, size_t point_count)
+{
+    for (int detect = 0; detect < 2; ++detect) {
+        mesh result = parse_good(data, size, detect ? MESH_DETECT : format, MESH_SPLIT_AUTO);
+        assert_int_equal(result.part_count, 1);
+        assert_int_equal(result.parts[0].point_count, point_count);
+        assert_memory_equal(result.parts[0].xyz, expected, sizeof expected);
+        mesh_release(&result);
+    }
+}
+
+static void assert_read(const char *text, mesh_format format, size_t point_count)
+{
+    assert_bytes_read(text, strlen(text), format, point_count);
+}
+
+static void point_lists_read_alike_however_they_are_saved(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        "1.5 -2 3\n4 0.25 6\n",
+        "\357\273\2771.5 -2 3\r\n4 0.25 6",
+        "1.5\t-2\t3\r4\t\t.25\t6\r",
+        "1.5,-2,3,\n,,,\n\n4, 0.25, 6\n",
+        "1,5;-2;3\n4;0,25;6\n",
+        "1,5 -2 3\n4 0,25 6\n",
+        "\"1,5\",\"-2\",\"3\"\n\"4\",\"0,25\",\"6\"\n",
+        "1.5|-2|3\n4|0.25|6\n",
+        "+15D-1 -2E0 3. # first\n4 2.5e-1 6\n",
+        "Scan 5 of 2024\n\n2\nX Y Z\n1.5 -2 3\n4 0.25 6\n",
+        "1.5 -2 3 255 0 0\n4 0.25 6 0 0 255\n",
+        "P1 1.5 -2 3\nP2 4 0.25 6\n",
+        "point one\t1.5\t-2\t3\npoint two\t4\t0.25\t6\n",
+        "# id x y z\n1 1.5 -2 3\n2 4 0.25 6\n",
+        "//X,Y,Z,Intensity\n1.5,-2,3,7\n4,0.25,6,8\n",
+        "id;Z (m);X (m);Y (m);note\n;m;m;m;\n1;3;1.5;-2;\"a;b\"\n2;6;4;0.25;\n",
+        "Point,Northing,Easting,Elevation\n1,-2,1.5,3\n2,0.25,4,6\n",
+        "x_error,pos_x,pos_y,pos_z\n9,1.5,-2,3\n9,4,0.25,6\n"};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; ++i)
+        assert_read(texts[i], MESH_POINTS, 2);
+}
+
+static void faulty_point_lists_name_the_line(void **state)
+{
+    (void)state;
+    assert_refused("", MESH_DETECT, 0, "empty");
+    assert_refused("hello\nworld\n", MESH_DETECT, 0, "no line holds three");
+    assert_refused("1 2\n1 2 3\n", MESH_POINTS, 1, "three coordinates");
+    assert_refused("1 2 x\n1 2 3\n", MESH_POINTS, 1, "'x' is not a number");
+    assert_refused("1m 2m 3m\n1 2 3\n", MESH_POINTS, 1, "'1m' is not a number");
+    assert_refused("1 2 3\r\n\r\n1 nan 3\r\n", MESH_POINTS, 3, "not finite");
+    assert_refused("1 2 3\n1 2 1e999\n", MESH_POINTS, 2, "not finite");
+    assert_refused("1,2,3\n1,,3\n", MESH_POINTS, 2, "missing");
+    assert_refused("1 2 3\n1 2 3 4\n", MESH_POINTS, 2, "4 columns");
+    assert_refused("x 2 3 4\n1 2 3 4\n", MESH_POINTS, 2, "column 1 has a number");
+    assert_bytes_refused("\xff\xfe"
+                         "1\0 \0",
+                         6, MESH_DETECT, 0, "UTF-16");
+}
+
+static void ambiguous_point_lists_are_not_guessed_at(void **state)
+{
+    (void)state;
+    assert_refused("1;2;3\n1,234;2;3\n", MESH_POINTS, 2, "could be a decimal mark");
+    assert_refused("1.5;2;3\n1,234;2;3\n", MESH_POINTS, 2, "line 1 has a decimal point");
+    assert_refused("1,234.5;2;3\n", MESH_POINTS, 1, "separators of thousands");
+    assert_refused("1,5,2,5,3,5\n0,5,2,5,3,5\n", MESH_POINTS, 1, "separators or decimal marks");
+    assert_refused("1 .5 .5 .5\n2 .5 .5 .7\n", MESH_POINTS, 1, "the points' numbers");
+    assert_refused("a b c d\n9 .5 .5 .5\n", MESH_POINTS, 2, "which columns");
+    assert_refused("0,1,2\n.5,.5,.5\n", MESH_POINTS, 1, "the columns' names");
+}
+
+static void survey_coordinates_keep_every_digit(void **state)
+{
+    (void)state;
+    const char text[] = "v 2683450.123456789 1247890.987654321 412.000000001";
+    const double exact[] = {2683450.123456789, 1247890.987654321, 412.000000001};
+    mesh result = parse_good(text, strlen(text), MESH_OBJ, MESH_SPLIT_AUTO);
+    assert_memory_equal(result.parts[0].xyz, exact, sizeof exact);
+    mesh_release(&result);
+}
+
+#define OBJ_VERTICES "v 1.5 -2 3\nv 4 0.25 6\nv 0 0 0\n"
+
+static void obj_reads_alike_however_it_is_saved(void **state)
+{
+    (void)state;
+    assert_read(OBJ_VERTICES, MESH_OBJ, 3);
+    assert_read(OBJ_VERTICES "v 9 9 9\nf 1 2 3 # the last vertex is loose\n", MESH_OBJ, 3);
+    assert_read(OBJ_VERTICES "vn 0 0 1\nvt 0 0\nusemtl a\ns off\nf -3/1 -2//1 -1/1/1\nv 9 9 9", MESH_OBJ, 3);
+    assert_read("f 1 2 3\n" OBJ_VERTICES, MESH_OBJ, 3);
+    assert_read("# C:\\models\\\n" OBJ_VERTICES "f 1 \\\r\n2\\\n 3\n", MESH_OBJ, 3);
+    assert_read("My rock\n\tV 1,5 -2 3 1 0 0\r\nV\t4 0,25 6 1 0 0\r\nV 0 0 0 1 0 0\r\nF 1 2 3", MESH_OBJ, 3);
+}
+
+static void faulty_obj_names_the_line(void **state)
+{
+    (void)state;
+    assert_refused("# nothing\n", MESH_OBJ, 0, "no vertices");
+    assert_refused(OBJ_VERTICES "v 1 2\n", MESH_OBJ, 4, "three coordinates");
+    assert_refused(OBJ_VERTICES "v1 2 3\n", MESH_OBJ, 4, "'v1' is not an OBJ statement");
+    assert_refused(OBJ_VERTICES "f 1 2 4\nf 1 2 3\n", MESH_OBJ, 4, "vertex 4, but the file has 3");
+    assert_refused(OBJ_VERTICES "f 1 2 4294967297\n", MESH_OBJ, 4, "vertex 4294967297");
+    assert_refused(OBJ_VERTICES "f 1 2 -4\n", MESH_OBJ, 4, "only 3 come before");
+    assert_refused(OBJ_VERTICES "f 0 1 2\n", MESH_OBJ, 4, "count from 1");
+    assert_refused(OBJ_VERTICES "f 1 2\n", MESH_OBJ, 4, "three vertices");
+    assert_refused(OBJ_VERTICES "surf 0 1 0 1 1 2 3\n", MESH_OBJ, 4, "free-form");
+}
+
+#define STL_START "solid a\nfacet normal nan nan nan\nouter loop\nvertex 1.5 -2 3\nvertex 4 0.25 6\n"
+
+static void text_stl_is_read_and_checked(void **state)
+{
+    (void)state;
+    assert_read(STL_START "vertex 0 0 0\nendloop\nendfacet\nendsolid a\n", MESH_STL, 3);
+    assert_read("SOLID\r\nFACET NORMAL 0 0 0 OUTER LOOP VERTEX 1.5 -2 3 VERTEX 4 .25 6 VERTEX 0 0 0 "
+                "ENDLOOP\r\nENDFACET ENDSOLID",
+                MESH_STL, 3);
+    assert_refused(STL_START, MESH_STL, 5, "cut short");
+    assert_refused(STL_START "endloop\n", MESH_STL, 6, "three vertices");
+    assert_refused(STL_START "vertx 0 0 0\n", MESH_STL, 6, "'vertx' is not an STL keyword");
+}
+
+/* Appends the bytes of an integer, or of a float or double whose bits it holds. */
+static size_t put(char *data, size_t at, uint64_t bits, size_t size, bool big_endian)
+{
+    for (size_t i = 0; i < size; ++i)
+        data[at + (big_endian ? size - 1 - i : i)] = (char)(bits >> 8 * i);
+    return at + size;
+}
+
+static uint64_t bits_of(double value, size_t size)
+{
+    const union {
+        float value;
+        uint32_t bits;
+    } narrow = {(float)value};
+    const union {
+        double value;
+        uint64_t bits;
+    } wide = {value};
+    return size == 4 ? narrow.bits : wide.bits;
+}
+
+static void binary_stl_may_start_with_solid(void **state)
+{
+    (void)state;
+    char data[84 + 50] = "solid rock\n";
+    put(data, 80, 1, 4, false);
+    for (size_t i = 0; i < 6; ++i)
+        put(data, 96 + 4 * i, bits_of(expected[i], 4), 4, false);
+    assert_bytes_read(data, sizeof data, MESH_STL, 3);
+    assert_bytes_refused(data, sizeof data - 1, MESH_STL, 0, "states 1 triangles, and holds 0");
+    put(data, 96, bits_of(INFINITY, 4), 4, false);
+    assert_bytes_refused(data, sizeof data, MESH_STL, 0, "triangle 1 has a coordinate that is not finite");
+}
+
+#define OFF_BODY "1.5 -2 3\n4 0.25 6\n0 0 0\n3 0 1 2"
+
+static void off_is_read_and_its_counts_checked(void **state)
+{
+    (void)state;
+    assert_read("OFF\n# remark\n3 1 3\n" OFF_BODY, MESH_OFF, 3);
+    assert_read("OFF3 1 0\n" OFF_BODY " 255 0 0\n", MESH_OFF, 3);
+    assert_read("off\r\n3 f1 3\r\n" OFF_BODY, MESH_OFF, 3);
+    assert_read("COFF 2 0\n1.5 -2 3 0 0 0 1\n4 0.25 6 0 0 0 1\n", MESH_OFF, 2);
+    assert_refused("OFF\nthree one\n", MESH_OFF, 2, "numbers of vertices and faces");
+    assert_refused("OFF\n4 1 0\n" OFF_BODY, MESH_OFF, 6, "are there 4 vertices");
+    assert_refused("OFF\n2 1 0\n" OFF_BODY, MESH_OFF, 5, "expected a face");
+    assert_refused("OFF\n3 2 0\n" OFF_BODY, MESH_OFF, 6, "1 of its 2 faces");
+    assert_refused("OFF\n3 0 0\n" OFF_BODY, MESH_OFF, 6, "more lines");
+    assert_refused("OFF\n99999999999999 0 0\n1 2 3", MESH_OFF, 3, "ends after 1");
+}
+
+#define PLY_HEADER                                                                                           \
+    "ply\nformat ascii 1.0\nelement vertex 2\nproperty float z\nproperty float x\nproperty float "           \
+    "y\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
+
+static void text_ply_is_read_and_its_counts_checked(void **state)
+{
+    (void)state;
+    assert_read(PLY_HEADER "3 1.5 -2\r\n\r\n6 4 0.25\r\n3 0 1 1", MESH_PLY, 2);
+    assert_refused(PLY_HEADER "3 1.5 -2\n3 0 1 1\n", MESH_PLY, 11, "more numbers");
+    assert_refused(PLY_HEADER "3 1.5 -2\n6 4\n", MESH_PLY, 11, "fewer numbers");
+    assert_refused(PLY_HEADER "3 1.5 -2\n", MESH_PLY, 10, "1 of its 2 'vertex' lines");
+    assert_refused("ply\nformat ascii 1.0\nelement vertex 1\nproperty real x\n", MESH_PLY, 4, "'real'");
+    assert_refused("ply\nformat ascii 1.0\nend_header\n", MESH_PLY, 3, "x, y and z");
+    assert_refused("1 2 3\n", MESH_PLY, 1, "not a PLY file");
+}
+
+static void binary_ply_is_read_in_either_byte_order(void **state)
+{
+    (void)state;
+    for (int big = 0; big < 2; ++big) {
+        char data[512] = "";
+        size_t size = (size_t)snprintf(
+            data, sizeof data,
+            "ply\r\nformat binary_%s_endian 1.0\r\nelement face 1\r\nproperty list ushort int i\r\n"
+            "element vertex 2\r\nproperty double x\r\nproperty uchar red\r\nproperty float y\r\n"
+            "property short z\r\nend_header\r\n",
+            big ? "big" : "little");
+        size = put(data, put(data, size, 1, 2, big), 10, 4, big);
+        for (size_t i = 0; i < 2; ++i) {
+            size = put(data, put(data, size, bits_of(expected[3 * i], 8), 8, big), 255, 1, big);
+            size = put(data, put(data, size, bits_of(expected[3 * i + 1], 4), 4, big),
+                       (uint64_t)expected[3 * i + 2], 2, big);
+        }
+        assert_bytes_read(data, size, MESH_PLY, 2);
+        assert_bytes_refused(data, size - 1, MESH_PLY, 0, "cut short");
+        assert_bytes_refused(data, size + 1, MESH_PLY, 0, "more data");
+
+        put(data, size - 2, 0x8000, 2, big);
+        mesh result = parse_good(data, size, MESH_PLY, MESH_SPLIT_AUTO);
+        assert_true(result.parts[0].xyz[5] == -32768);
+        mesh_release(&result);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(point_lists_read_alike_however_they_are_saved),
+                                       cmocka_unit_test(faulty_point_lists_name_the_line),
+                                       cmocka_unit_test(ambiguous_point_lists_are_not_guessed_at),
+                                       cmocka_unit_test(survey_coordinates_keep_every_digit),
+                                       cmocka_unit_test(obj_reads_alike_however_it_is_saved),
+                                       cmocka_unit_test(faulty_obj_names_the_line),
+                                       cmocka_unit_test(text_stl_is_read_and_checked),
+                                       cmocka_unit_test(binary_stl_may_start_with_solid),
+                                       cmocka_unit_test(off_is_read_and_its_counts_checked),
+                                       cmocka_unit_test(text_ply_is_read_and_its_counts_checked),
+                                       cmocka_unit_test(binary_ply_is_read_in_either_byte_order)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
