@@ -1,4 +1,4 @@
-add_library(polyoverlap status.c)
+add_library(polyoverlap backend.c status.c)
 add_library(polyoverlap::polyoverlap ALIAS polyoverlap)
 target_include_directories(polyoverlap
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

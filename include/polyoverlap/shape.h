@@ -49,6 +49,15 @@ PO_API po_status po_shape_from_points(const double *xyz, size_t count, const po_
                                       po_shape **shape);
 
 /**
+ * Makes the half-space z <= 0, for walls. It serves in every query, against a finite body. It has one face
+ * and no vertices, and its pose's scale has no effect.
+ *
+ * @param[out] shape Release with po_shape_destroy(). NULL on failure.
+ * @return #PO_OK, #PO_ERROR_NULL, #PO_ERROR_MEMORY or #PO_ERROR_ISA.
+ */
+PO_API po_status po_shape_half_space(po_shape **shape);
+
+/**
  * Releases a shape.
  *
  * @param[in] shape May be NULL.

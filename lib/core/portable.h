@@ -12,12 +12,18 @@ typedef ushort uint16_t;
 #ifndef PO_SCRATCH
 #define PO_SCRATCH __private /* A growing hull. Build with __global for those too large for that. */
 #endif
+#define PO_COUNT_BITS(x) popcount(x)
+#define PO_HIGHEST_BIT(x) (63 - (int)clz(x))
+#define PO_LOWEST_BIT(x) PO_HIGHEST_BIT((x) & -(x))
 #else
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #define PO_GLOBAL
 #define PO_SCRATCH
+#define PO_COUNT_BITS(x) __builtin_popcount((unsigned)(x))
+#define PO_HIGHEST_BIT(x) (63 - __builtin_clzll(x))
+#define PO_LOWEST_BIT(x) __builtin_ctzll(x)
 #endif
 
 /* PO_INLINE is for the small functions that must leave no trace, PO_STEP for those that the compiler may

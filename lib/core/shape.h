@@ -50,6 +50,7 @@ struct po_shape {
     double unit;          /* A power of two. */
     double radius;        /* Of the farthest vertex from the origin: in [0.5, 1). */
     uint64_t fingerprint; /* A hash of the block, which ties a cache to the shape that it was made for. */
+    uint64_t rank;        /* Orders the shapes of a pair: the face count, then bits of the fingerprint. */
     uint32_t size;        /* Of the block, in bytes. */
     uint32_t sides;       /* po_side[side_count], face after face, each face's in order. */
     po_row centre;        /* The centroid; w is its distance from the nearest plane. */
@@ -63,27 +64,37 @@ struct po_shape {
     int32_t dual_count;
     double volume;
     double low[3], high[3];
+    int32_t isa; /* What single queries run on: chosen with the shape, as the library has no global state. */
+    int32_t unused;
 };
+
+typedef PO_GLOBAL const struct po_shape *po_shape_ref;
+
+/* A half-space has one plane, z <= 0, a radius of 0, and no vertices. */
+PO_INLINE bool po_is_half_space(po_shape_ref shape)
+{
+    return shape->vertices.count == 0;
+}
 
 #define PO_SHAPE_ARRAY(type, shape, offset)                                                                  \
     ((PO_GLOBAL const type *)((PO_GLOBAL const char *)(shape) + (offset)))
 
-PO_INLINE PO_GLOBAL const po_row *po_vertices_of(PO_GLOBAL const struct po_shape *shape)
+PO_INLINE PO_GLOBAL const po_row *po_vertices_of(po_shape_ref shape)
 {
     return PO_SHAPE_ARRAY(po_row, shape, shape->vertices.rows);
 }
 
-PO_INLINE PO_GLOBAL const po_row *po_planes_of(PO_GLOBAL const struct po_shape *shape)
+PO_INLINE PO_GLOBAL const po_row *po_planes_of(po_shape_ref shape)
 {
     return PO_SHAPE_ARRAY(po_row, shape, shape->planes.rows);
 }
 
-PO_INLINE PO_GLOBAL const po_side *po_sides_of(PO_GLOBAL const struct po_shape *shape)
+PO_INLINE PO_GLOBAL const po_side *po_sides_of(po_shape_ref shape)
 {
     return PO_SHAPE_ARRAY(po_side, shape, shape->sides);
 }
 
-PO_INLINE PO_GLOBAL const int32_t *po_first_sides_of(PO_GLOBAL const struct po_shape *shape)
+PO_INLINE PO_GLOBAL const int32_t *po_first_sides_of(po_shape_ref shape)
 {
     return PO_SHAPE_ARRAY(int32_t, shape, shape->first_sides);
 }

@@ -1,0 +1,30 @@
+target_sources(polyoverlap PRIVATE collide.c cpu_backend.c dispatch.c intersect.c weld.c)
+
+# polyoverlap_add_kernels(NAME FLAG...): one more copy of the core, for an instruction set.
+function(polyoverlap_add_kernels isa)
+  add_library(polyoverlap_${isa} OBJECT single.c chunk.c)
+  polyoverlap_configure(polyoverlap_${isa})
+  target_include_directories(polyoverlap_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
+  target_compile_definitions(polyoverlap_${isa} PRIVATE PO_ISA=${isa})
+  # The core is vectorised by hand; what the compiler would add to the scalar parts only stalls on stores.
+  target_compile_options(polyoverlap_${isa} PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize ${ARGN})
+  target_sources(polyoverlap PRIVATE $<TARGET_OBJECTS:polyoverlap_${isa}>)
+endfunction()
+
+polyoverlap_add_kernels(baseline)
+
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" POLYOVERLAP_X86_64)
+if(POLYOVERLAP_X86_64)
+  set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  polyoverlap_add_kernels(avx2 ${avx2})
+  polyoverlap_add_kernels(avx512 ${avx2} -mavx512f -mavx512dq -mavx512vl)
+  target_compile_definitions(polyoverlap PRIVATE PO_WITH_X86_KERNELS)
+endif()
+
+find_package(OpenMP QUIET COMPONENTS C)
+if(OpenMP_C_FOUND)
+  target_link_libraries(polyoverlap PRIVATE OpenMP::OpenMP_C)
+else()
+  message(STATUS "polyoverlap: OpenMP was not found, so a batch runs on one thread")
+endif()

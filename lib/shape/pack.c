@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cpu/isa.h"
 #include "cube_map.h"
 #include "memory.h"
 #include "moments.h"
@@ -173,6 +174,7 @@ static po_status write_block(struct po_shape *head, const po_mesh *mesh, po_pool
     memcpy(ARRAY(po_side, shape, shape->sides), mesh->sides, (size_t)mesh->side_count * sizeof(po_side));
     write_dual(mesh, ARRAY(po_facet, shape, shape->dual), edges);
     shape->fingerprint = hash_block(shape);
+    shape->rank = (uint64_t)mesh->face_count << 32 | shape->fingerprint >> 32;
     *result = shape;
     return PO_OK;
 }
@@ -185,7 +187,12 @@ po_status po_pack_shape(po_mesh *mesh, struct po_shape **shape)
     if (head.centre.w < PO_TOLERANCE * head.radius)
         return PO_ERROR_FLAT;
     po_pool scratch = {0};
-    const po_status status = write_block(&head, mesh, &scratch, shape);
+    int32_t isa;
+    po_status status = po_choose_isa(NULL, &isa);
+    if (status == PO_OK)
+        status = write_block(&head, mesh, &scratch, shape);
+    if (status == PO_OK)
+        (*shape)->isa = isa;
     po_pool_release(&scratch);
     return status;
 }

@@ -1,0 +1,46 @@
+#include "backend.h"
+
+#include "sized.h"
+
+const char *po_backend_name(const po_backend *backend)
+{
+    return backend ? backend->name : "";
+}
+
+po_status po_backend_add_shape(po_backend *backend, const po_shape *shape, uint32_t *index)
+{
+    if (index)
+        *index = UINT32_MAX;
+    return backend && shape && index ? backend->methods->add_shape(backend, shape, index) : PO_ERROR_NULL;
+}
+
+po_status po_backend_remove_shape(po_backend *backend, uint32_t index)
+{
+    return backend ? backend->methods->remove_shape(backend, index) : PO_ERROR_NULL;
+}
+
+po_status po_backend_collide(po_backend *backend, const po_batch *batch)
+{
+    if (!backend || !batch)
+        return PO_ERROR_NULL;
+    po_batch known;
+    const po_status status =
+        po_read_sized(&known, sizeof known, batch, offsetof(po_batch, contacts) + sizeof(void *));
+    if (status != PO_OK)
+        return status;
+    if (known.flags & ~(uint64_t)PO_SKIP_DEPTH)
+        return PO_ERROR_OPTION;
+    if ((uint64_t)known.body_count >> 32 > 0 || (uint64_t)known.pair_count >> 40 > 0)
+        return PO_ERROR_LIMIT;
+    if (known.pair_count == 0)
+        return PO_OK;
+    if (!known.pairs || !known.contacts || (known.body_count > 0 && (!known.shapes || !known.poses)))
+        return PO_ERROR_NULL;
+    return backend->methods->collide(backend, &known);
+}
+
+void po_backend_destroy(po_backend *backend)
+{
+    if (backend)
+        backend->methods->destroy(backend);
+}

@@ -1,0 +1,21 @@
+/* What every back end provides. The public functions check their arguments, then call through this table. */
+#ifndef PO_BACKEND_H
+#define PO_BACKEND_H
+
+#include "polyoverlap/backend.h"
+
+typedef struct po_backend_methods {
+    po_status (*add_shape)(po_backend *backend, const po_shape *shape, uint32_t *index);
+    po_status (*remove_shape)(po_backend *backend, uint32_t index);
+    /* The batch has this version's size, at least one pair, and all its arrays. */
+    po_status (*collide)(po_backend *backend, const po_batch *batch);
+    void (*destroy)(po_backend *backend);
+} po_backend_methods;
+
+/* The first member of each back end's own struct. */
+struct po_backend {
+    const po_backend_methods *methods;
+    const char *name;
+};
+
+#endif

@@ -1,0 +1,111 @@
+/* What a po_cache holds: the axis that separated the pair, or the overlap's surface by the names of its
+ * parts.
+ *
+ * Each vertex of an overlap is a vertex of one body, or a crossing of one body's edge with a face of the
+ * other. The check of the next step (recall.h) recomputes and verifies every vertex. That the triangles form
+ * a closed surface on these two shapes' planes, it takes from a seal: a hash of the names and the shapes,
+ * which stale or random bytes match once in 2^64. Indices are kept in range even so. */
+#ifndef PO_CORE_CACHE_H
+#define PO_CORE_CACHE_H
+
+#include "pair.h"
+
+enum { PO_CACHE_EMPTY = 0, PO_CACHE_AXIS = 1, PO_CACHE_OVERLAP = 2 };
+
+enum {
+    PO_CACHE_VERTICES = 29, /* With their 2 n - 4 triangles they fill the cache. */
+    PO_CACHE_TRIANGLES = 2 * PO_CACHE_VERTICES - 4,
+    PO_CACHE_WORDS = 28,
+    PO_NAME_SIDE_BITS = 16, /* A vertex's name: a side, then a face of the other body, then the body. */
+    PO_NAME_FACE_BITS = 15,
+    PO_CORNER_BITS = 5 /* A triangle: three indices of vertices. */
+};
+
+typedef struct po_cache_header {
+    uint8_t kind;
+    uint8_t crossing_count, vertex_count; /* Crossings come first. */
+    uint8_t apex, apex_body;
+    /* First come the triangles of the body that the apex is not from. Last come those of its own body that
+     * hold the apex: with no volume and no weight, they matter only if the bodies share a plane. */
+    uint8_t weighted_count, needed_count, triangle_count;
+} po_cache_header;
+
+typedef struct __attribute__((may_alias)) po_memory {
+    union {
+        po_cache_header header;
+        uint64_t header_word;
+    } head;
+    uint64_t seal;
+    uint32_t portal[4]; /* The depth's hint; the last is unused. */
+    union {
+        int32_t axis[3]; /* Integers, so that any bytes are a finite direction. */
+        uint32_t names[2 * PO_CACHE_WORDS];
+        uint16_t triangles[4 * PO_CACHE_WORDS]; /* They follow the names. */
+        uint64_t words[PO_CACHE_WORDS];
+    } body;
+} po_memory;
+
+PO_INLINE PO_GLOBAL po_memory *po_memory_of(const po_job *job)
+{
+    return (PO_GLOBAL po_memory *)job->cache;
+}
+
+PO_INLINE uint32_t po_vertex_name(int32_t body, int32_t side, int32_t face)
+{
+    return (uint32_t)side | (uint32_t)face << PO_NAME_SIDE_BITS | (uint32_t)body << 31;
+}
+
+PO_INLINE int32_t po_name_body(uint32_t name)
+{
+    return (int32_t)(name >> 31);
+}
+
+PO_INLINE int32_t po_name_side(uint32_t name)
+{
+    return (int32_t)(name % (1U << PO_NAME_SIDE_BITS));
+}
+
+PO_INLINE int32_t po_name_face(uint32_t name)
+{
+    return (int32_t)(name >> PO_NAME_SIDE_BITS) % (1 << PO_NAME_FACE_BITS);
+}
+
+/* Each round is a bijection of the hash, so a change to any one word always shows. The first constant must
+ * change whenever the format does. */
+PO_INLINE uint64_t po_seal(PO_GLOBAL const po_memory *memory, po_shape_ref a, po_shape_ref b)
+{
+    const po_cache_header header = memory->head.header;
+    const int32_t words = po_least((2 * header.vertex_count + header.triangle_count + 3) / 4, PO_CACHE_WORDS);
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    uint64_t hash =
+        (0x706f2d6361636831U + a->fingerprint + 3 * b->fingerprint + memory->head.header_word) * odd;
+    for (int32_t i = 0; i < words; ++i)
+        hash = ((hash << 29 | hash >> 35) + memory->body.words[i]) * odd;
+    return hash;
+}
+
+PO_INLINE void po_remember_axis(const po_job *const jobs[PO_LANES], po_vec axis, int lanes)
+{
+    const po_vec scaled = po_scale(0x1p30 / (po_longest(axis) + PO_TINY), axis);
+    PO_EACH_LANE (i) {
+        if (!(lanes >> i & 1))
+            continue;
+        PO_GLOBAL po_memory *memory = po_memory_of(jobs[i]);
+        memory->head.header.kind = PO_CACHE_AXIS;
+        memory->body.axis[0] = (int32_t)PO_LANE(scaled.x, i);
+        memory->body.axis[1] = (int32_t)PO_LANE(scaled.y, i);
+        memory->body.axis[2] = (int32_t)PO_LANE(scaled.z, i);
+    }
+}
+
+PO_INLINE po_vec po_remembered_axis(const po_job *const jobs[PO_LANES])
+{
+    int32_t parts[3][PO_LANES];
+    PO_EACH_LANE (i) {
+        for (int k = 0; k < 3; ++k)
+            parts[k][i] = po_memory_of(jobs[i])->body.axis[k];
+    }
+    return po_vec_of(po_real_of(parts[0]), po_real_of(parts[1]), po_real_of(parts[2]));
+}
+
+#endif

@@ -1,0 +1,167 @@
+/* Depth: where a ray leaves A - B, by the simplex method.
+ *
+ * A portal is a triangle of points of A - B that the ray passes through. The extreme point along its normal
+ * replaces the one corner that keeps the ray inside, until no point lies beyond the portal. */
+#ifndef PO_CORE_DEPTH_H
+#define PO_CORE_DEPTH_H
+
+#include "support.h"
+
+enum { PO_CAST_ITERATIONS = 200, PO_PORTAL_INDEX_BITS = 16 };
+
+typedef struct po_ray {
+    po_matrix axes; /* The ray runs along the third. */
+    po_vec origin;  /* In those axes. */
+} po_ray;
+
+/* Corners in the ray's axes, anticlockwise round it. Each w packs the indices of its two vertices, which
+ * serve as a hint next time: those too large for their bits only make a poor hint. */
+typedef struct po_portal {
+    po_rows corner[3];
+} po_portal;
+
+/* The ray is moved aside by a little more than rounding. In symmetric poses it would run exactly through an
+ * edge or vertex of A - B, where the portal could collapse or cycle. */
+PO_INLINE po_ray po_ray_of(po_vec origin, po_vec d, po_real tolerance)
+{
+    const po_real sign =
+        po_select(d.z < 0, po_splat(-1), po_splat(1)); /* Frisvad's basis, after Duff et al. */
+    const po_real k = -1 / (sign + d.z), kxy = k * d.x * d.y;
+    po_ray ray;
+    ray.axes.x = po_vec_of(1 + sign * k * d.x * d.x, sign * kxy, -sign * d.x);
+    ray.axes.y = po_vec_of(kxy, sign + k * d.y * d.y, -d.y);
+    ray.axes.z = d;
+    ray.origin = po_add_scaled(po_turn(&ray.axes, origin), tolerance, po_vec_splat(0.0191, 0.0118, 0));
+    return ray;
+}
+
+PO_INLINE po_rows po_portal_corner(const po_ray *ray, po_support support)
+{
+    const po_rows corner = {po_sub(po_turn(&ray->axes, po_difference(support)), ray->origin),
+                            po_fma(support.a.w, po_splat(1 << PO_PORTAL_INDEX_BITS), support.b.w)};
+    return corner;
+}
+
+/* Positive if b is anticlockwise of a round the ray. */
+PO_INLINE po_real po_winding(po_vec a, po_vec b)
+{
+    return po_fma(a.x, b.y, -(a.y * b.x));
+}
+
+PO_INLINE po_rows po_choose_rows(po_mask mask, po_rows yes, po_rows no)
+{
+    const po_rows rows = {po_choose(mask, yes.v, no.v), po_select(mask, yes.w, no.w)};
+    return rows;
+}
+
+/* A speck round the ray's origin, which is inside A - B. */
+PO_INLINE po_portal po_first_portal(po_real tolerance)
+{
+    const po_real zero = po_splat(0), size = 0.25 * tolerance;
+    const po_portal portal = {
+        {{{size, zero, zero}, zero}, {{-size, size, zero}, zero}, {{-size, -size, zero}, zero}}};
+    return portal;
+}
+
+/* Takes the portal of the last step instead, where the ray still passes through it. Any hint is safe. */
+PO_INLINE void po_recall_portal(const po_pairs *pairs, const po_ray *ray,
+                                PO_GLOBAL const uint32_t *const hints[PO_LANES], po_portal *portal)
+{
+    po_rows c[3];
+    for (int k = 0; k < 3; ++k) {
+        int32_t of_a[PO_LANES], of_b[PO_LANES];
+        PO_EACH_LANE (i) {
+            of_a[i] = po_least((int32_t)(hints[i][k] >> PO_PORTAL_INDEX_BITS), pairs->a[i]->vertices.count);
+            of_b[i] =
+                po_least((int32_t)(hints[i][k] % (1 << PO_PORTAL_INDEX_BITS)), pairs->b[i]->vertices.count);
+        }
+        c[k] = po_portal_corner(ray, po_support_at(pairs, of_a, of_b));
+    }
+    const po_real least =
+        po_min(po_min(po_winding(c[0].v, c[1].v), po_winding(c[1].v, c[2].v)), po_winding(c[2].v, c[0].v));
+    const po_real longest =
+        po_max(po_max(po_dot(c[0].v, c[0].v), po_dot(c[1].v, c[1].v)), po_dot(c[2].v, c[2].v));
+    const po_mask holds = (least > 0x1p-53 * longest) & po_not(pairs->wall);
+    for (int k = 0; k < 3; ++k)
+        portal->corner[k] = po_choose_rows(holds, c[k], portal->corner[k]);
+}
+
+PO_INLINE po_vec po_portal_normal(const po_portal *portal)
+{
+    const po_rows *c = portal->corner;
+    return po_exact_cross(po_sub(c[1].v, c[0].v), po_sub(c[2].v, c[0].v));
+}
+
+PO_INLINE void po_pivot(po_portal *portal, po_rows added, po_mask active)
+{
+    po_rows *c = portal->corner;
+    const po_mask left0 = po_winding(added.v, c[0].v) >= 0, left1 = po_winding(added.v, c[1].v) >= 0,
+                  left2 = po_winding(added.v, c[2].v) >= 0;
+    const po_mask for1 = left2 & po_not(left0), for2 = left0 & po_not(left1);
+    c[0] = po_choose_rows(active & po_not(for1 | for2), added, c[0]);
+    c[1] = po_choose_rows(active & for1, added, c[1]);
+    c[2] = po_choose_rows(active & for2, added, c[2]);
+}
+
+/* Moves the portal out to the surface of A - B in the active lanes. Returns the surface's normal there, in
+ * the ray's axes and of any length, with the distance along the ray in w. Into a half-space, whose surface
+ * the ray meets squarely, the first extreme point tells that distance. */
+PO_INLINE po_rows po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *portal, po_mask active)
+{
+    const po_real noise = 0x1p-6 * po_tolerance(&pairs->frame);
+    po_vec normal = po_portal_normal(portal);
+    po_real into_wall = po_splat(0);
+    for (int iteration = 0; iteration < PO_CAST_ITERATIONS && po_any(active); ++iteration) {
+        const po_support support = po_support_along(pairs, po_turn_back(&ray->axes, normal), po_bits(active));
+        const po_rows added = po_portal_corner(ray, support);
+        into_wall = po_select(active, added.v.z, into_wall);
+        active &= po_not(pairs->wall) &
+                  (po_dot(normal, po_sub(added.v, portal->corner[0].v)) > noise * po_rough_length(normal));
+        if (!po_any(active))
+            break;
+        po_pivot(portal, added, active);
+        normal = po_portal_normal(portal);
+    }
+    /* Rounding cannot put the crossing outside the portal, however steep that is. */
+    const po_rows *c = portal->corner;
+    const po_real crossing = po_dot(normal, c[0].v) / po_max(normal.z, po_splat(PO_TINY));
+    const po_real lowest = po_min(po_min(c[0].v.z, c[1].v.z), c[2].v.z),
+                  highest = po_max(po_max(c[0].v.z, c[1].v.z), c[2].v.z);
+    const po_rows exit = {normal,
+                          po_select(pairs->wall, into_wall, po_min(po_max(crossing, lowest), highest))};
+    return exit;
+}
+
+/* How far B must move along the unit normal to leave A. `hints` is null, or each lane's three packed corners,
+ * which are read and then renewed in the active lanes. */
+PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_t *const hints[PO_LANES],
+                         po_mask active)
+{
+    const po_real tolerance = po_tolerance(&pairs->frame);
+    const po_ray ray = po_ray_of(po_vec_splat(0, 0, 0), normal, tolerance);
+    po_portal portal = po_first_portal(tolerance);
+    if (hints)
+        po_recall_portal(pairs, &ray, (PO_GLOBAL const uint32_t *const *)hints, &portal);
+    const po_real depth = po_cast(pairs, &ray, &portal, active).w;
+    if (hints) {
+        PO_EACH_LANE (i) {
+            for (int k = 0; k < 3 && (po_bits(active) >> i & 1); ++k)
+                hints[i][k] = (uint32_t)(int64_t)PO_LANE(portal.corner[k].w, i);
+        }
+    }
+    return po_select(active, po_max(depth, po_splat(0)), po_splat(0));
+}
+
+/* For bodies that touch, the origin is on the surface of A - B, and the normal there separates them. */
+PO_STEP po_vec po_touching_normal(const po_pairs *pairs)
+{
+    const po_real tolerance = po_tolerance(&pairs->frame);
+    const po_vec inside = po_centre_difference(pairs);
+    const po_vec toward = po_choose(po_rough_length(inside) > 0, po_unit(po_negate(inside)), po_into_wall());
+    const po_ray ray = po_ray_of(inside, toward, tolerance);
+    po_portal portal = po_first_portal(tolerance);
+    const po_vec normal = po_cast(pairs, &ray, &portal, po_mask_of(PO_ALL_LANES)).v;
+    return po_choose(po_rough_length(normal) > 0x1p-300, po_unit(po_turn_back(&ray.axes, normal)), toward);
+}
+
+#endif

@@ -1,0 +1,139 @@
+/* Step 5: volume, centroid, area vector and moment, as sums over the triangles of the overlap's surface.
+ *
+ * A closed surface has no net area vector or moment, so the weights 1/2 (A), -1/2 (B) and 0 (shared) may all
+ * be moved by a constant. They are moved so that one body's faces weigh nothing. */
+#ifndef PO_CORE_FEATURES_H
+#define PO_CORE_FEATURES_H
+
+#include "pair.h"
+
+/* Corners must come from po_snap with a grain of 1. Then the sides are exact, and the normal is accurate even
+ * in an overlap as thin as a needle, where the plain cross product would cancel to noise. */
+typedef struct po_triangle {
+    po_vec normal;  /* Twice the area vector. */
+    po_vec middle;  /* Three times the centroid, from the apex. */
+    po_real volume; /* Six times that of the tetrahedron to the apex. */
+} po_triangle;
+
+typedef struct po_sums {
+    po_vec apex;      /* A vertex of the overlap, so that no term is much larger than the result. */
+    po_vec low, high; /* The box round the overlap. */
+    po_real volume, surface;
+    po_vec centre, area, moment;
+} po_sums;
+
+/* A contact in the frame. Only po_real fields: a lane is copied in by stride. */
+typedef struct po_features {
+    po_real state, volume, area, depth;
+    po_vec point, normal, moment;
+} po_features;
+
+PO_INLINE po_sums po_no_sums(void)
+{
+    const po_vec zero = po_vec_splat(0, 0, 0);
+    const po_sums sums = {zero, po_vec_splat(4, 4, 4), po_vec_splat(-4, -4, -4), zero.x, zero.x, zero, zero,
+                          zero};
+    return sums;
+}
+
+PO_INLINE po_features po_no_features(void)
+{
+    const po_vec zero = po_vec_splat(0, 0, 0);
+    const po_features features = {zero.x, zero.x, zero.x, zero.x, zero, zero, zero};
+    return features;
+}
+
+/* Returns the vertex as triangles must have it. */
+PO_INLINE po_vec po_add_vertex(po_sums *sums, po_vec vertex)
+{
+    const po_vec snapped = po_snap(vertex, po_splat(1));
+    sums->low = po_lowest(sums->low, snapped);
+    sums->high = po_highest(sums->high, snapped);
+    return snapped;
+}
+
+PO_INLINE po_triangle po_triangle_of(po_vec apex, po_vec a, po_vec b, po_vec c)
+{
+    const po_vec from_apex = po_sub(a, apex), ab = po_sub(b, a), ac = po_sub(c, a);
+    const po_vec normal = po_exact_cross(ab, ac);
+    const po_triangle triangle = {normal, po_add_scaled(po_add(ab, ac), po_splat(3), from_apex),
+                                  po_dot(normal, from_apex)};
+    return triangle;
+}
+
+PO_INLINE void po_add_volume(po_sums *sums, const po_triangle *triangle)
+{
+    sums->volume += triangle->volume;
+    sums->surface += po_rough_length(triangle->normal);
+    sums->centre = po_add_scaled(sums->centre, triangle->volume, triangle->middle);
+}
+
+PO_INLINE void po_add_area(po_sums *sums, const po_triangle *triangle, po_real weight)
+{
+    sums->area = po_add_scaled(sums->area, weight, triangle->normal);
+    sums->moment = po_add_scaled(sums->moment, weight, po_cross(triangle->middle, triangle->normal));
+}
+
+/* The face of the other body that a piece of the overlap's surface lies in as well, or -1. */
+PO_STEP int32_t po_shared_face(const po_pairs *pairs, int lane, bool from_b, po_vec middle, po_vec normal)
+{
+    const po_frame *frame = &pairs->frame;
+    po_real tolerance = po_tolerance(frame);
+    if (from_b) {
+        const po_real per_ratio = 1 / frame->ratio;
+        middle = po_scale(per_ratio * per_ratio,
+                          po_turn_back(&frame->a_to_b.turn, po_sub(middle, frame->a_to_b.offset)));
+        normal = po_turn_back(&frame->a_to_b.turn, normal);
+        tolerance *= per_ratio;
+    }
+    return po_shared_plane(from_b ? pairs->a[lane] : pairs->b[lane], po_lane_of(middle, lane),
+                           po_lane_of(normal, lane), PO_LANE(tolerance, lane));
+}
+
+/* Those of `lanes` whose triangle lies in a plane of both bodies; `from_b` has a bit for each lane too. */
+PO_STEP po_mask po_is_shared(const po_pairs *pairs, po_vec apex, const po_triangle *triangle, int lanes,
+                             int from_b)
+{
+    const po_vec middle = po_add_scaled(apex, po_splat(1.0 / 3), triangle->middle);
+    int shared = 0;
+    for (int i = 0; i < PO_LANES; ++i)
+        if (lanes >> i & 1)
+            shared |= (po_shared_face(pairs, i, from_b >> i & 1, middle, triangle->normal) >= 0) << i;
+    return po_mask_of(shared);
+}
+
+/* A convex body's inscribed radius is at most 3 volume / surface. If that is within the accuracy, the bodies
+ * only touch. The sums must cover the whole surface. */
+PO_INLINE po_mask po_is_thin(const po_sums *sums, po_real tolerance)
+{
+    return sums->volume <= 1.5 * tolerance * sums->surface;
+}
+
+/* Rules po_is_thin out from the box alone, whose surface is at most twice its diagonal squared. */
+PO_INLINE po_mask po_is_surely_thick(const po_sums *sums, po_real tolerance)
+{
+    const po_vec diagonal = po_sub(sums->high, sums->low);
+    return sums->volume > 12 * tolerance * po_dot(diagonal, diagonal);
+}
+
+/* The features of an overlap that has volume, but for its depth and, if it is enclosed, its normal. */
+PO_INLINE po_features po_features_of(const po_sums *sums, po_real tolerance)
+{
+    const po_real twice_area = po_length(sums->area);
+    const po_vec from_apex = po_scale(0.25 / (po_abs(sums->volume) + PO_TINY), sums->centre);
+    /* Rounding moves the area vector by the girth, about surface / length, times the error in a vertex. */
+    const po_mask enclosed =
+        twice_area * po_rough_length(po_sub(sums->high, sums->low)) <= 0.5 * tolerance * sums->surface;
+    po_features features;
+    features.state = po_select(enclosed, po_splat(PO_ENCLOSED), po_splat(PO_OVERLAPPING));
+    features.volume = sums->volume / 6;
+    features.area = po_select(enclosed, po_splat(0), 0.5 * twice_area);
+    features.depth = po_splat(0);
+    features.point = po_add(sums->apex, from_apex);
+    features.normal = po_scale(1 / (twice_area + PO_TINY), sums->area);
+    features.moment = po_add_scaled(po_scale(po_splat(1.0 / 6), sums->moment), po_splat(-0.5),
+                                    po_cross(from_apex, sums->area));
+    return features;
+}
+
+#endif

@@ -1,0 +1,222 @@
+/* From the user's poses to the frame that all geometry is done in, and back to the world.
+ *
+ * The frame is the coordinates of B's block, where the overlap lies within 1 of the origin whatever the
+ * user's units. */
+#ifndef PO_CORE_PAIR_H
+#define PO_CORE_PAIR_H
+
+#include "job.h"
+#include "scan.h"
+
+/* The numbers that geometry needs. Only po_real fields: a lane is copied out by stride. */
+typedef struct po_frame {
+    po_placement a_to_b; /* With the ratio of sizes in its matrix. */
+    po_real ratio;
+    po_real radius; /* Of the larger finite body. */
+} po_frame;
+
+typedef struct po_pairs {
+    po_shape_ref a[PO_LANES], b[PO_LANES];
+    po_frame frame;
+    po_mask wall; /* B is a half-space. Its origin is then put right under A's. */
+} po_pairs;
+
+/* What takes a result back to the world. */
+typedef struct po_world {
+    po_matrix turn;  /* B's rotation. */
+    po_vec position; /* Of A, by the user's first body. */
+    po_real unit;    /* The length of 1 in the frame. */
+    po_real sign;
+    po_real sunk; /* How much deeper in a half-space A is than the frame says. */
+    po_mask valid;
+} po_world;
+
+typedef struct po_quaternion {
+    po_real w;
+    po_vec v;
+} po_quaternion;
+
+typedef struct po_body {
+    po_vec position;
+    po_quaternion rotation;
+    po_real size; /* The length of 1 in the shape's block. */
+    po_real radius;
+} po_body;
+
+PO_INLINE po_real po_tolerance(const po_frame *frame)
+{
+    return PO_TOLERANCE * frame->radius;
+}
+
+PO_INLINE po_real po_longest(po_vec v)
+{
+    return po_max(po_max(po_abs(v.x), po_abs(v.y)), po_abs(v.z));
+}
+
+PO_INLINE po_body po_gather_body(PO_GLOBAL const double *const poses[PO_LANES],
+                                 PO_GLOBAL const double *const shapes[PO_LANES])
+{
+    const po_rows head = po_gather_rows(poses, 0), tail = po_gather_rows(poses, 4);
+    po_body body = {head.v, {head.w, tail.v}, tail.w, tail.w};
+    po_real unit;
+    po_gather(shapes, 0, &unit, &body.radius);
+    body.size *= unit;
+    return body;
+}
+
+/* True for nearly all valid bodies, and for no invalid one: sums carry a NaN where a maximum might not. */
+PO_INLINE po_mask po_is_ordinary(const po_body *body)
+{
+    const po_real eighth = po_splat(0.125), radius = body->size * body->radius;
+    const po_real turn =
+        po_fma(eighth, po_abs(body->rotation.w), po_rough_length(po_scale(eighth, body->rotation.v)));
+    return (turn > 0x1p-100) & (turn < 0x1p100) & (radius >= PO_LEAST_RADIUS) &
+           (radius <= PO_GREATEST_RADIUS) & (po_rough_length(body->position) <= PO_GREATEST_POSITION);
+}
+
+/* Makes invalid lanes harmless, and brings an extreme quaternion near unit length. Others stay as they are.
+ */
+PO_INLINE void po_tame(po_body *body, po_mask valid)
+{
+    const po_vec zero = po_vec_splat(0, 0, 0), v = po_choose(valid, body->rotation.v, zero);
+    const po_real one = po_splat(1), w = po_select(valid, body->rotation.w, one);
+    const po_real longest = po_max(po_abs(w), po_longest(v));
+    const po_real divisor = po_select((longest < 0x1p-104) | (longest > 0x1p104), longest, one);
+    body->rotation.w = w / divisor;
+    body->rotation.v = po_vec_of(v.x / divisor, v.y / divisor, v.z / divisor);
+    body->position = po_choose(valid, body->position, zero);
+    body->size = po_select(valid, body->size, one);
+}
+
+/* The rotation of a quaternion of any length, times `size`. Exact for quarter turns. */
+PO_INLINE po_matrix po_rotation(po_quaternion q, po_real size)
+{
+    const po_real ww = q.w * q.w, xx = q.v.x * q.v.x, yy = q.v.y * q.v.y, zz = q.v.z * q.v.z;
+    const po_real once = size / ((ww + xx) + (yy + zz)), twice = once + once;
+    const po_real xy = q.v.x * q.v.y, yz = q.v.y * q.v.z, zx = q.v.z * q.v.x;
+    const po_vec wv = po_scale(q.w, q.v);
+    const po_matrix m = {{once * ((ww + xx) - (yy + zz)), twice * (xy - wv.z), twice * (zx + wv.y)},
+                         {twice * (xy + wv.z), once * ((ww + yy) - (xx + zz)), twice * (yz - wv.x)},
+                         {twice * (zx - wv.y), twice * (yz + wv.x), once * ((ww + zz) - (xx + yy))}};
+    return m;
+}
+
+/* conj(b) a. */
+PO_INLINE po_quaternion po_relative_rotation(po_quaternion a, po_quaternion b)
+{
+    const po_quaternion q = {po_dot_plus(a.v, b.v, a.w * b.w),
+                             po_add_scaled(po_add_scaled(po_cross(a.v, b.v), b.w, a.v), -a.w, b.v)};
+    return q;
+}
+
+/* A half-space is the same at any scale and anywhere along its surface. Parts of its normal that are mere
+ * rounding, as in cos(pi / 4) against sin(pi / 4), would tilt it noticeably far away, so they go. */
+PO_INLINE void po_put_wall_under(po_pairs *pairs, po_world *world, po_vec offset)
+{
+    const po_real zero = po_splat(0);
+    po_vec up = po_vec_of(world->turn.x.z, world->turn.y.z, world->turn.z.z);
+    up = po_vec_of(po_select(po_abs(up.x) < 0x1p-50, zero, up.x),
+                   po_select(po_abs(up.y) < 0x1p-50, zero, up.y),
+                   po_select(po_abs(up.z) < 0x1p-50, zero, up.z));
+    const po_real height = po_dot(up, offset) / world->unit;
+    const po_real near = po_min(po_max(height, po_splat(-1.25)), po_splat(1.25));
+    pairs->frame.a_to_b.offset =
+        po_choose(pairs->wall, po_vec_of(zero, zero, near), pairs->frame.a_to_b.offset);
+    world->sunk = po_select(pairs->wall, near - height, zero);
+}
+
+/* `offset` is from B to A, in the world. */
+PO_INLINE void po_relate(po_body a, po_body b, po_vec offset, po_pairs *pairs, po_world *world)
+{
+    /* A body far below the tolerance may as well be a little larger, and one very far away a little nearer:
+     * then no product of lengths overflows. */
+    const po_real unit = po_max(b.size, 0x1p-48 * a.size), per_unit = 1 / unit;
+    const po_real ratio = po_max(a.size * per_unit, po_splat(0x1p-48));
+    const po_real shrink = po_min(per_unit, 0x1p100 / (po_longest(offset) + PO_TINY));
+    world->turn = po_rotation(b.rotation, po_splat(1));
+    world->unit = unit;
+    world->sunk = po_splat(0);
+    pairs->frame.a_to_b.turn = po_rotation(po_relative_rotation(a.rotation, b.rotation), ratio);
+    pairs->frame.a_to_b.offset = po_scale(shrink, po_turn_back(&world->turn, offset));
+    pairs->frame.ratio = ratio;
+    pairs->frame.radius = po_max(ratio * a.radius, b.radius);
+    if (po_any(pairs->wall))
+        po_put_wall_under(pairs, world, offset);
+}
+
+PO_INLINE po_vec po_gather_shifts(const po_job *const jobs[PO_LANES])
+{
+    po_vec shift = po_vec_splat(0, 0, 0);
+    if (jobs[0]->shift) { /* All of a batch's pairs have one, or none. */
+        PO_EACH_LANE (i) {
+            PO_LANE(shift.x, i) = jobs[i]->shift[0];
+            PO_LANE(shift.y, i) = jobs[i]->shift[1];
+            PO_LANE(shift.z, i) = jobs[i]->shift[2];
+        }
+    }
+    return shift;
+}
+
+PO_RARE int po_valid_lanes(const po_job *const jobs[PO_LANES])
+{
+    int valid = 0;
+    for (int i = 0; i < PO_LANES; ++i)
+        valid |= (po_job_status(jobs[i]) == PO_OK) << i;
+    return valid;
+}
+
+PO_INLINE void po_load_pairs(const po_job *const jobs[PO_LANES], po_pairs *pairs, po_world *world)
+{
+    PO_GLOBAL const double *from[4][PO_LANES];
+    po_real sign = po_splat(0);
+    PO_EACH_LANE (i) {
+        pairs->a[i] = jobs[i]->a;
+        pairs->b[i] = jobs[i]->b;
+        from[0][i] = (PO_GLOBAL const double *)jobs[i]->pose_a;
+        from[1][i] = (PO_GLOBAL const double *)jobs[i]->a;
+        from[2][i] = (PO_GLOBAL const double *)jobs[i]->pose_b;
+        from[3][i] = (PO_GLOBAL const double *)jobs[i]->b;
+        PO_LANE(sign, i) = jobs[i]->sign;
+    }
+    po_body a = po_gather_body(from[0], from[1]), b = po_gather_body(from[2], from[3]);
+    po_vec shift = po_gather_shifts(jobs);
+    pairs->wall = b.radius == 0;
+    po_mask valid = po_is_ordinary(&a) & (po_rough_length(shift) <= PO_GREATEST_POSITION);
+    po_body checked = b;
+    if (po_any(pairs->wall)) {
+        checked.radius = po_select(pairs->wall, po_splat(1), b.radius);
+        b.size = po_select(pairs->wall, a.size, b.size);
+    }
+    valid &= po_is_ordinary(&checked);
+    if (PO_UNLIKELY(po_any(po_not(valid)))) {
+        valid = po_mask_of(po_valid_lanes(jobs));
+        po_tame(&a, valid);
+        po_tame(&b, valid);
+        shift = po_choose(valid, shift, po_vec_splat(0, 0, 0));
+    }
+    world->valid = valid;
+    world->sign = sign;
+    world->position = po_add_scaled(a.position, po_max(-sign, po_splat(0)), shift);
+    po_relate(a, b, po_add_scaled(po_sub(a.position, b.position), -sign, shift), pairs, world);
+}
+
+/* The inverse of a_to_b. */
+PO_INLINE po_placement po_b_to_a(const po_frame *frame)
+{
+    const po_real factor = 1 / (frame->ratio * frame->ratio);
+    const po_matrix *m = &frame->a_to_b.turn;
+    po_placement back;
+    back.turn.x = po_scale(factor, po_vec_of(m->x.x, m->y.x, m->z.x));
+    back.turn.y = po_scale(factor, po_vec_of(m->x.y, m->y.y, m->z.y));
+    back.turn.z = po_scale(factor, po_vec_of(m->x.z, m->y.z, m->z.z));
+    back.offset = po_negate(po_turn(&back.turn, frame->a_to_b.offset));
+    return back;
+}
+
+PO_INLINE po_vec po_point_in_world(const po_pairs *pairs, const po_world *world, po_vec point)
+{
+    const po_vec from_a = po_sub(point, pairs->frame.a_to_b.offset);
+    return po_add_scaled(world->position, world->unit, po_turn(&world->turn, from_a));
+}
+
+#endif

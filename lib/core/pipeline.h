@@ -1,0 +1,123 @@
+/* The three stages that take pairs from poses to contacts. A back end sorts pairs into lanes by what their
+ * caches hold, and hands what a cached stage leaves over to the cold one. A cached stage's lanes may
+ * repeat a job. */
+#ifndef PO_CORE_PIPELINE_H
+#define PO_CORE_PIPELINE_H
+
+#include "depth.h"
+#include "interior.h"
+#include "recall.h"
+
+PO_INLINE int po_cache_kind(const po_job *job)
+{
+    return job->cache ? po_memory_of(job)->head.header.kind : PO_CACHE_EMPTY;
+}
+
+/* Writes every lane's contact; one that is to be all zero needs po_report_nothing afterwards. */
+PO_INLINE void po_report(const po_job *const jobs[PO_LANES], const po_pairs *pairs, const po_world *world,
+                         const po_features *f)
+{
+    const po_real square = world->unit * world->unit, cube = square * world->unit;
+    const po_vec point = po_point_in_world(pairs, world, f->point);
+    const po_vec normal = po_scale(world->sign, po_turn(&world->turn, f->normal));
+    const po_vec moment = po_scale(world->sign * cube, po_turn(&world->turn, f->moment));
+    PO_GLOBAL double *to[PO_LANES];
+    PO_EACH_LANE (i) {
+        to[i] = (PO_GLOBAL double *)jobs[i]->contact;
+        jobs[i]->contact->state = (int32_t)PO_LANE(f->state, i);
+        jobs[i]->contact->status = PO_OK;
+    }
+    po_scatter(to, 0, cube * f->volume, square * f->area);
+    po_scatter(to, 2, world->unit * f->depth, point.x);
+    po_scatter(to, 4, point.y, point.z);
+    po_scatter(to, 6, normal.x, normal.y);
+    po_scatter(to, 8, normal.z, moment.x);
+    po_scatter(to, 10, moment.y, moment.z);
+}
+
+/* Adds the depth in the lanes that overlap, unless it is not wanted, and reports. */
+PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *pairs, const po_world *world,
+                           po_features *features, po_mask overlapping, bool with_depth)
+{
+    features->normal = po_choose(pairs->wall, po_into_wall(), features->normal);
+    if (with_depth && po_any(overlapping)) {
+        PO_GLOBAL uint32_t *hints[PO_LANES] = {0};
+        if (jobs[0]->cache) {
+            PO_EACH_LANE (i)
+                hints[i] = po_memory_of(jobs[i])->portal;
+        }
+        const po_vec normal = po_choose(overlapping, features->normal, po_into_wall());
+        features->depth = po_depth(pairs, normal, jobs[0]->cache ? hints : 0, overlapping) + world->sunk;
+    }
+    po_report(jobs, pairs, world, features);
+}
+
+/* For caches that hold an axis. Returns the bits of the lanes that it finished. */
+PO_STEP int po_stage_axis(const po_job *const jobs[PO_LANES])
+{
+    po_pairs pairs;
+    po_world world;
+    po_load_pairs(jobs, &pairs, &world);
+    const po_vec axis = po_choose(pairs.wall, po_into_wall(), po_remembered_axis(jobs));
+    PO_EACH_LANE (i)
+        po_report_nothing(jobs[i]->contact, PO_OK);
+    return po_bits(world.valid & po_axis_separates(&pairs, axis));
+}
+
+/* For caches that hold an overlap. Returns the bits of the lanes that it finished. */
+PO_STEP int po_stage_overlap(const po_job *const jobs[PO_LANES], bool with_depth)
+{
+    po_pairs pairs;
+    po_world world;
+    po_features features;
+    po_load_pairs(jobs, &pairs, &world);
+    const po_mask hit = po_recall_overlap(jobs, &pairs, &features) & world.valid;
+    features.volume = po_select(hit, features.volume, po_splat(0));
+    features.area = po_select(hit, features.area, po_splat(0));
+    features.moment = po_choose(hit, features.moment, po_vec_splat(0, 0, 0));
+    po_conclude(jobs, &pairs, &world, &features, hit, with_depth);
+    return po_bits(hit);
+}
+
+/* The cold stage, between its two halves. There the back end runs po_solve on each lane of `unsolved`, in
+ * scratch of its own choosing, and leaves a failure in `status`. */
+typedef struct po_cold {
+    po_pairs pairs;
+    po_world world;
+    po_features features;
+    po_vec interior;
+    int unsolved;
+    po_status status[PO_LANES];
+} po_cold;
+
+PO_STEP void po_begin_cold(const po_job *const jobs[PO_LANES], po_cold *cold)
+{
+    po_simplex simplex;
+    po_load_pairs(jobs, &cold->pairs, &cold->world);
+    const int apart = po_bits(po_gjk(&cold->pairs, &simplex, true)), valid = po_bits(cold->world.valid);
+    cold->unsolved = valid & ~apart;
+    cold->features = po_no_features();
+    cold->interior = cold->unsolved ? po_interior_point(&cold->pairs, &simplex) : cold->features.point;
+    PO_EACH_LANE (i)
+        cold->status[i] = PO_UNLIKELY(!(valid >> i & 1)) ? po_job_status(jobs[i]) : PO_OK;
+    if (jobs[0]->cache) {
+        PO_EACH_LANE (i) {
+            if (valid >> i & 1)
+                po_memory_of(jobs[i])->head.header.kind = PO_CACHE_EMPTY;
+        }
+        po_remember_axis(jobs, simplex.axis, valid & apart);
+    }
+}
+
+PO_STEP void po_end_cold(const po_job *const jobs[PO_LANES], po_cold *cold, bool with_depth)
+{
+    const int meeting = po_bits(cold->features.state != PO_SEPARATED);
+    if (meeting)
+        po_conclude(jobs, &cold->pairs, &cold->world, &cold->features, cold->features.volume > 0, with_depth);
+    PO_EACH_LANE (i) {
+        if (!(meeting >> i & 1))
+            po_report_nothing(jobs[i]->contact, cold->status[i]);
+    }
+}
+
+#endif

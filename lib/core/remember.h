@@ -1,0 +1,195 @@
+/* Writes an overlap into a cache. One pair at a time.
+ *
+ * The hull has three planes at every vertex, so a body's vertex with more faces appears in it several times.
+ * Here those become one. An overlap is left out if it is too large, if it has no crossing, or if planes that
+ * meet only by rounding leave a vertex without a name. */
+#ifndef PO_CORE_REMEMBER_H
+#define PO_CORE_REMEMBER_H
+
+#include "cache.h"
+#include "polytope.h"
+
+#if PO_LANES == 1
+
+enum { PO_MOST_FACETS_REMEMBERED = 128 };
+
+typedef struct po_draft {
+    po_cache_header header;
+    uint32_t names[PO_CACHE_VERTICES];
+    int32_t vertex_of[PO_CACHE_VERTICES]; /* For a body's vertex: 2 index + body. */
+    uint16_t triangles[2][PO_CACHE_TRIANGLES];
+    int32_t triangle_counts[2];
+    int32_t triangles_at[PO_CACHE_VERTICES][2];
+} po_draft;
+
+/* The side of a face that borders on another, or -1. */
+PO_INLINE int32_t po_side_between(po_shape_ref shape, int32_t face, int32_t other)
+{
+    PO_GLOBAL const int32_t *first = po_first_sides_of(shape);
+    const bool shorter = first[face + 1] - first[face] <= first[other + 1] - first[other];
+    const int32_t walked = shorter ? face : other, sought = shorter ? other : face;
+    int32_t found = -1;
+    for (int32_t side = first[walked]; side < first[walked + 1]; ++side)
+        found = po_sides_of(shape)[side].neighbour == sought ? side : found;
+    return found;
+}
+
+PO_INLINE bool po_face_has_vertex(po_shape_ref shape, int32_t face, int32_t vertex)
+{
+    PO_GLOBAL const int32_t *first = po_first_sides_of(shape) + face;
+    bool found = false;
+    for (int32_t side = first[0]; side < first[1]; ++side)
+        found |= po_sides_of(shape)[side].from == vertex;
+    return found;
+}
+
+/* A side that starts where three faces meet, or -1. */
+PO_INLINE int32_t po_side_from_corner(po_shape_ref shape, PO_SCRATCH const int32_t planes[3])
+{
+    PO_GLOBAL const int32_t *first = po_first_sides_of(shape);
+    int32_t faces[3], shortest = 0;
+    for (int k = 0; k < 3; ++k) {
+        faces[k] = po_plane_face(planes[k]);
+        if (first[faces[k] + 1] - first[faces[k]] < first[faces[shortest] + 1] - first[faces[shortest]])
+            shortest = k;
+    }
+    for (int32_t side = first[faces[shortest]]; side < first[faces[shortest] + 1]; ++side) {
+        const int32_t vertex = po_sides_of(shape)[side].from;
+        if (po_face_has_vertex(shape, faces[po_next_side(shortest)], vertex) &&
+            po_face_has_vertex(shape, faces[po_previous_side(shortest)], vertex))
+            return side;
+    }
+    return -1;
+}
+
+/* Appends a name, and returns its index; -1 if it has no side or does not fit. */
+PO_INLINE int32_t po_add_name(po_draft *draft, int32_t body, int32_t side, int32_t face)
+{
+    const int32_t index = draft->header.vertex_count;
+    if (side < 0 || side >> PO_NAME_SIDE_BITS || face >> PO_NAME_FACE_BITS || index == PO_CACHE_VERTICES)
+        return -1;
+    draft->names[index] = po_vertex_name(body, side, face);
+    draft->triangles_at[index][PO_FROM_A] = draft->triangles_at[index][PO_FROM_B] = 0;
+    return draft->header.vertex_count++;
+}
+
+PO_INLINE int32_t po_name_crossing(po_draft *draft, const po_pairs *pair, PO_SCRATCH const po_facet *facet)
+{
+    const int32_t body = po_corners_from_b(facet) == 2;
+    const int32_t lone =
+        (po_plane_body(facet->corner[1]) != body) + 2 * (po_plane_body(facet->corner[2]) != body);
+    const int32_t side =
+        po_side_between(body ? pair->b[0] : pair->a[0], po_plane_face(facet->corner[po_next_side(lone)]),
+                        po_plane_face(facet->corner[po_previous_side(lone)]));
+    return po_add_name(draft, body, side, po_plane_face(facet->corner[lone]));
+}
+
+PO_INLINE int32_t po_name_body_vertex(po_draft *draft, const po_pairs *pair, PO_SCRATCH const po_facet *facet)
+{
+    const int32_t body = po_plane_body(facet->corner[0]);
+    const po_shape_ref shape = body ? pair->b[0] : pair->a[0];
+    const int32_t side = po_side_from_corner(shape, facet->corner);
+    if (side < 0)
+        return -1;
+    const int32_t vertex = 2 * po_sides_of(shape)[side].from + body;
+    for (int32_t i = draft->header.crossing_count; i < draft->header.vertex_count; ++i)
+        if (draft->vertex_of[i] == vertex)
+            return i;
+    const int32_t index = po_add_name(draft, body, side, 0);
+    if (index >= 0)
+        draft->vertex_of[index] = vertex;
+    return index;
+}
+
+/* Leaves each facet's index among the names in its tag. */
+PO_INLINE bool po_name_vertices(po_draft *draft, const po_pairs *pair, po_polytope *p)
+{
+    int32_t crossings = 0, others = 0;
+    for (int32_t i = 0; i < p->used; ++i) {
+        const int32_t alive = po_is_alive(p, i), crosses = po_corners_from_b(&p->facets[i]) % 3 != 0;
+        p->queue[crossings] = p->buckets[others] = i;
+        crossings += alive & crosses;
+        others += alive & !crosses;
+    }
+    if (crossings == 0 || crossings > PO_CACHE_VERTICES)
+        return false;
+    draft->header.crossing_count = (uint8_t)crossings;
+    for (int32_t i = 0; i < crossings + others; ++i) {
+        PO_SCRATCH po_facet *facet = &p->facets[i < crossings ? p->queue[i] : p->buckets[i - crossings]];
+        facet->tag =
+            i < crossings ? po_name_crossing(draft, pair, facet) : po_name_body_vertex(draft, pair, facet);
+        if (facet->tag < 0)
+            return false;
+    }
+    return true;
+}
+
+PO_INLINE bool po_draft_triangles(po_draft *draft, po_polytope *p)
+{
+    int32_t total = 0;
+    for (po_face_walk walk = {0, 0, 0}; po_next_face(p, &walk);) {
+        const int32_t body = po_plane_body(walk.plane), a = p->facets[p->queue[0]].tag;
+        for (int32_t k = 2; k < walk.count; ++k) {
+            const int32_t b = p->facets[p->queue[k - 1]].tag, c = p->facets[p->queue[k]].tag;
+            if (a == b || b == c || c == a || ++total > PO_CACHE_TRIANGLES)
+                continue;
+            draft->triangles[body][draft->triangle_counts[body]++] =
+                (uint16_t)(a | b << PO_CORNER_BITS | c << 2 * PO_CORNER_BITS);
+            ++draft->triangles_at[a][body];
+            ++draft->triangles_at[b][body];
+            ++draft->triangles_at[c][body];
+        }
+    }
+    draft->header.triangle_count = (uint8_t)total;
+    return total <= PO_CACHE_TRIANGLES;
+}
+
+/* The apex is the vertex that spares the most triangles. */
+PO_INLINE void po_choose_apex(po_draft *draft)
+{
+    int32_t best = 0;
+    for (int32_t i = 0; i < 2 * draft->header.vertex_count; ++i)
+        best = po_most(best, draft->triangles_at[i / 2][i % 2] << 8 | i);
+    draft->header.apex = (uint8_t)(best % 256 / 2);
+    draft->header.apex_body = (uint8_t)(best % 2);
+    draft->header.weighted_count = (uint8_t)draft->triangle_counts[!draft->header.apex_body];
+    draft->header.needed_count = (uint8_t)(draft->header.triangle_count - (best >> 8));
+}
+
+PO_INLINE void po_write_draft(const po_draft *draft, const po_pairs *pair, PO_GLOBAL po_memory *memory)
+{
+    const po_cache_header header = draft->header;
+    const int32_t first = 2 * header.vertex_count, mask = (1 << PO_CORNER_BITS) - 1;
+    memory->body.words[(first + header.triangle_count - 1) / 4] = 0;
+    for (int32_t i = 0; i < header.vertex_count; ++i)
+        memory->body.names[i] = draft->names[i];
+    for (int32_t i = 0; i < header.weighted_count; ++i)
+        memory->body.triangles[first + i] = draft->triangles[!header.apex_body][i];
+    int32_t next[2] = {first + header.weighted_count, first + header.needed_count};
+    for (int32_t i = 0; i < draft->triangle_counts[header.apex_body]; ++i) {
+        const uint16_t packed = draft->triangles[header.apex_body][i];
+        const int spared = ((packed & mask) == header.apex) |
+                           ((packed >> PO_CORNER_BITS & mask) == header.apex) |
+                           (packed >> 2 * PO_CORNER_BITS == header.apex);
+        memory->body.triangles[next[spared]++] = packed;
+    }
+    memory->head.header = header;
+    memory->seal = po_seal(memory, pair->a[0], pair->b[0]);
+}
+
+/* Leaves the cache as it is if the overlap cannot be held. */
+PO_STEP void po_remember_overlap(const po_pairs *pair, po_polytope *p, PO_GLOBAL po_memory *memory)
+{
+    const po_cache_header empty = {PO_CACHE_OVERLAP, 0, 0, 0, 0, 0, 0, 0};
+    po_draft draft;
+    draft.header = empty;
+    draft.triangle_counts[PO_FROM_A] = draft.triangle_counts[PO_FROM_B] = 0;
+    if (po_vertex_count(p) > PO_MOST_FACETS_REMEMBERED || !po_name_vertices(&draft, pair, p) ||
+        !po_draft_triangles(&draft, p))
+        return;
+    po_choose_apex(&draft);
+    po_write_draft(&draft, pair, memory);
+}
+
+#endif
+#endif

@@ -1,0 +1,167 @@
+/* The shortest way out for overlapping bodies: the face of A - B nearest to the origin, found by expanding a
+ * polytope inside A - B (van den Bergen). One pair at a time.
+ *
+ * Here a facet's corners index the points found so far, which fill p->points from its end, and p->points has
+ * the facet's plane. Every direction tried is a way out of known length, so stopping early is safe. */
+#ifndef PO_CORE_WAY_OUT_H
+#define PO_CORE_WAY_OUT_H
+
+#include "polytope.h"
+#include "support.h"
+
+#if PO_LANES == 1
+
+typedef struct po_way_out {
+    po_vec normal;
+    double length;
+    int32_t found; /* Points so far. */
+    bool shortest; /* False if the room ran out first. */
+} po_way_out;
+
+/* Adds the extreme point along a unit direction; w names its vertex of B. Returns its index. */
+PO_STEP int32_t po_probe(po_polytope *p, const po_pairs *pair, po_vec direction, po_way_out *way)
+{
+    const po_support support = po_support_along(pair, direction, PO_ALL_LANES);
+    const po_vec point = po_snap(po_difference(support), 2 * pair->frame.radius);
+    const double length = po_dot(direction, point);
+    if (length < way->length) {
+        way->length = length;
+        way->normal = direction;
+    }
+    const int32_t index = p->capacity - ++way->found;
+    po_set_point(p, index, point, support.b.w);
+    return index;
+}
+
+PO_INLINE void po_set_facet_plane(po_polytope *p, int32_t facet)
+{
+    PO_SCRATCH const int32_t *corner = p->facets[facet].corner;
+    const po_vec first = po_point_at(p, corner[0]);
+    const po_vec normal = po_unit(
+        po_exact_cross(po_sub(po_point_at(p, corner[1]), first), po_sub(po_point_at(p, corner[2]), first)));
+    po_set_point(p, facet, normal, po_dot(normal, first));
+    p->facets[facet].mark = 0;
+}
+
+/* Of the extreme points both ways along a direction, the one farther from `base`. */
+PO_STEP int32_t po_probe_both_ways(po_polytope *p, const po_pairs *pair, po_vec direction, po_vec base,
+                                   po_way_out *way)
+{
+    const int32_t ahead = po_probe(p, pair, direction, way),
+                  behind = po_probe(p, pair, po_negate(direction), way);
+    const po_vec sum = po_add(po_sub(po_point_at(p, ahead), base), po_sub(po_point_at(p, behind), base));
+    return po_dot(direction, sum) >= 0 ? ahead : behind;
+}
+
+/* A triangle with two faces, which the first expansion makes a tetrahedron. It need not hold the origin: a
+ * facet that faces the origin has a negative distance, and so is expanded first. */
+PO_INLINE void po_start_way_out(po_polytope *p, const po_pairs *pair, po_way_out *way)
+{
+    const po_vec line = po_negate(po_centre_difference(pair));
+    const po_vec start =
+        po_rough_length(line) > po_tolerance(&pair->frame) ? po_unit(line) : po_vec_of(0, 0, 1);
+    const int32_t a = po_probe(p, pair, start, way), b = po_probe(p, pair, po_negate(start), way);
+    const po_vec edge = po_sub(po_point_at(p, b), po_point_at(p, a));
+    const po_vec across =
+        fabs(edge.x) > fabs(edge.z) ? po_vec_of(-edge.y, edge.x, 0) : po_vec_of(0, -edge.z, edge.y);
+    const int32_t c = po_probe_both_ways(p, pair, po_unit(across), po_point_at(p, a), way);
+    const po_facet front = {{6, 5, 4}, 0, {a, b, c}, 0}, back = {{2, 1, 0}, 0, {a, c, b}, 0};
+    p->facets[0] = front;
+    p->facets[1] = back;
+    p->used = 2;
+    p->spare_count = 0;
+    po_set_facet_plane(p, 0);
+    po_set_facet_plane(p, 1);
+}
+
+/* Facets in a binary heap, nearest first; `buckets` has the room, as the cone needs only half of it. A
+ * facet's tag is its place in the heap. */
+typedef struct po_heap {
+    PO_SCRATCH int32_t *facets;
+    int32_t count;
+} po_heap;
+
+PO_INLINE void po_heap_set(po_polytope *p, po_heap *heap, int32_t place, int32_t facet)
+{
+    heap->facets[place] = facet;
+    p->facets[facet].tag = place;
+}
+
+/* Puts a facet into the hole at `place`, and restores the order. */
+PO_STEP void po_heap_settle(po_polytope *p, po_heap *heap, int32_t place, int32_t facet)
+{
+    const double distance = p->points[facet].w;
+    for (; place > 0 && p->points[heap->facets[(place - 1) / 2]].w > distance; place = (place - 1) / 2)
+        po_heap_set(p, heap, place, heap->facets[(place - 1) / 2]);
+    for (int32_t child = 2 * place + 1; child < heap->count; place = child, child = 2 * child + 1) {
+        child += child + 1 < heap->count &&
+                 p->points[heap->facets[child + 1]].w < p->points[heap->facets[child]].w;
+        if (p->points[heap->facets[child]].w >= distance)
+            break;
+        po_heap_set(p, heap, place, heap->facets[child]);
+    }
+    po_heap_set(p, heap, place, facet);
+}
+
+/* Replaces the facets that see the apex, from the nearest on, with a cone. False for lack of room. */
+PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t room, double noise)
+{
+    int32_t lost_count = 1, rim_count = 0;
+    p->queue[0] = heap->facets[0];
+    p->facets[p->queue[0]].mark = PO_DEAD;
+    for (int32_t i = 0; i < lost_count && rim_count < room; ++i) {
+        for (int32_t side = 0; side < 3; ++side) {
+            const int32_t edge = p->facets[p->queue[i]].twin[side], next = po_edge_facet(edge);
+            if (!po_is_alive(p, next))
+                continue;
+            if (po_height(po_rows_of(p->points[next]), po_point_at(p, apex)) > noise) {
+                p->facets[next].mark = PO_DEAD;
+                p->queue[lost_count++] = next;
+            } else {
+                p->rim[rim_count++].edge = edge;
+            }
+        }
+    }
+    if (rim_count == 0 || po_most(p->used, po_vertex_count(p) - lost_count + rim_count) > room)
+        return false;
+    for (int32_t i = 0; i < lost_count; ++i) {
+        const int32_t place = p->facets[p->queue[i]].tag, last = heap->facets[--heap->count];
+        if (place < heap->count)
+            po_heap_settle(p, heap, place, last);
+        p->spare[p->spare_count++] = p->queue[i];
+    }
+    for (int32_t i = 0; i < rim_count; ++i)
+        p->rim[i].facet = po_take_slot(p);
+    po_hull_cone(p->facets, p->rim, rim_count, apex, p->buckets, p->capacity - 1);
+    for (int32_t i = 0; i < rim_count; ++i) {
+        po_set_facet_plane(p, p->rim[i].facet);
+        po_heap_settle(p, heap, heap->count++, p->rim[i].facet);
+    }
+    return true;
+}
+
+/* Uses no more than `limit` of the capacity, so that a result cut short does not depend on the scratch. */
+PO_STEP po_way_out po_find_way_out(po_polytope *p, const po_pairs *pair, int32_t limit)
+{
+    const double noise = 0x1p-6 * po_tolerance(&pair->frame);
+    po_way_out way = {{0, 0, 1}, 0x1p1000, 0, false};
+    po_start_way_out(p, pair, &way);
+    po_heap heap = {p->buckets + p->capacity, 0};
+    for (int32_t facet = 0; facet < 2; ++facet)
+        po_heap_settle(p, &heap, heap.count++, facet);
+    while (p->used + way.found < limit) {
+        const po_rows nearest = po_rows_of(p->points[heap.facets[0]]);
+        if (po_dot(nearest.v, nearest.v) < 0.5) { /* Bodies so thin that the facet has collapsed. */
+            way.shortest = true;
+            break;
+        }
+        const int32_t apex = po_probe(p, pair, nearest.v, &way);
+        way.shortest = way.length - nearest.w <= 4 * noise;
+        if (way.shortest || !po_expand(p, &heap, apex, limit - way.found, noise / 4))
+            break;
+    }
+    return way;
+}
+
+#endif
+#endif

@@ -1,0 +1,42 @@
+/* The core is compiled once for each instruction set; these are the ways into each copy. */
+#ifndef PO_CPU_KERNELS_H
+#define PO_CPU_KERNELS_H
+
+#include "core/job.h"
+#include "core/polytope.h"
+#include "polyoverlap/backend.h"
+
+/* Pairs are sorted into lanes, and handed to threads, this many at a time. */
+enum { PO_CHUNK = 256 };
+
+typedef struct po_shape_list {
+    const po_shape *const *shapes; /* Null where one was removed. */
+    uint32_t count;
+} po_shape_list;
+
+struct po_traced;
+
+typedef struct po_kernels {
+    const char *name;
+    po_status (*collide)(const po_job *job);
+    /* Computes up to PO_CHUNK pairs; false if any is invalid. */
+    bool (*collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count);
+    /* Leaves the overlap's hull in the polytope. PO_ERROR_CAPACITY if that is too small. */
+    po_status (*trace)(const po_job *job, struct po_polytope *polytope, struct po_traced *traced);
+} po_kernels;
+
+/* A hull's first scratch: 48 KiB, which holds the whole of a triangulated shape with 128 vertices. */
+enum { PO_USUAL_CAPACITY = 512 };
+
+/* The capacity to try next; 0 after one that should have sufficed. */
+static inline int32_t po_next_capacity(const po_shape *a, const po_shape *b, int32_t capacity)
+{
+    return capacity / 2 < po_ample_capacity(a->planes.count, b->planes.count) ? 4 * capacity : 0;
+}
+
+/* PO_ISA is the name of the copy being compiled. */
+#define PO_PASTE_ISA(name, isa) po_##name##_##isa
+#define PO_EXPAND_ISA(name, isa) PO_PASTE_ISA(name, isa)
+#define PO_FOR_ISA(name) PO_EXPAND_ISA(name, PO_ISA)
+
+#endif

@@ -1,0 +1,18 @@
+/* How the code with pairs in lanes calls the code for one pair. The two have different lane types, so a frame
+ * and its features cross as plain numbers. */
+#ifndef PO_CPU_LANE_SOLVER_H
+#define PO_CPU_LANE_SOLVER_H
+
+#include "kernels.h"
+
+/* One lane of a po_frame and of a po_features: its numbers lie `stride` doubles apart. */
+typedef struct po_lane {
+    const double *frame;
+    double *features;
+    size_t stride;
+} po_lane;
+
+po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior);
+bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count);
+
+#endif

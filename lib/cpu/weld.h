@@ -1,0 +1,16 @@
+/* From a dual hull to a polyhedron as users expect it. The hull has three planes at every vertex, so where
+ * more meet it has repeated vertices and faces without area. */
+#ifndef PO_CPU_WELD_H
+#define PO_CPU_WELD_H
+
+#include "core/polytope.h"
+#include "polyoverlap/overlap.h"
+#include "traced.h"
+
+/* The bytes that po_weld needs for a polytope of this capacity. */
+size_t po_weld_size(int32_t capacity);
+
+/* Sets the overlap's counts, and points its arrays into `room`, which is aligned like a double. */
+void po_weld(po_polytope *polytope, const po_traced *traced, void *room, po_overlap *overlap);
+
+#endif

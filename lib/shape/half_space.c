@@ -1,0 +1,57 @@
+#include "polyoverlap/shape.h"
+
+#include <string.h>
+
+#include "core/shape.h"
+#include "cpu/isa.h"
+#include "memory.h"
+
+/* The core reads a first row or side of any shape without asking, so the empty arrays hold zeros. */
+typedef struct half_space {
+    struct po_shape head;
+    po_row planes[2];
+    double plane_columns[4][PO_TABLE_PADDING];
+    po_row zeros[PO_TABLE_PADDING];
+    int32_t first_sides[2];
+    po_side side;
+} half_space;
+
+po_status po_shape_half_space(po_shape **shape)
+{
+    if (!shape)
+        return PO_ERROR_NULL;
+    *shape = NULL;
+    int32_t isa;
+    const po_status status = po_choose_isa(NULL, &isa);
+    if (status != PO_OK)
+        return status;
+    const uint32_t size =
+        (sizeof(half_space) + PO_SHAPE_ALIGNMENT - 1) / PO_SHAPE_ALIGNMENT * PO_SHAPE_ALIGNMENT;
+    half_space *block = po_allocate_aligned(PO_SHAPE_ALIGNMENT, size);
+    if (!block)
+        return PO_ERROR_MEMORY;
+    memset(block, 0, size);
+    block->head = (struct po_shape){.unit = 1,
+                                    .rank = UINT64_MAX,
+                                    .size = size,
+                                    .centre = {0, 0, -1, 1},
+                                    .isa = isa,
+                                    .vertices = {.stride = PO_TABLE_PADDING,
+                                                 .rows = offsetof(half_space, zeros),
+                                                 .columns = offsetof(half_space, zeros)},
+                                    .planes = {.count = 1,
+                                               .stride = PO_TABLE_PADDING,
+                                               .rows = offsetof(half_space, planes),
+                                               .columns = offsetof(half_space, plane_columns)},
+                                    .first_sides = offsetof(half_space, first_sides),
+                                    .sides = offsetof(half_space, side),
+                                    .side_count = 1};
+    block->planes[0] = (po_row){0, 0, 1, 0};
+    block->planes[1] = (po_row){0, 0, 0, 1e100};
+    block->plane_columns[2][0] = 1;
+    for (int i = 1; i < PO_TABLE_PADDING; ++i)
+        block->plane_columns[3][i] = block->planes[1].w;
+    block->first_sides[1] = 1;
+    *shape = &block->head;
+    return PO_OK;
+}
