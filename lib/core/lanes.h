@@ -6,9 +6,16 @@
 
 #include "portable.h"
 
+#ifdef __has_warning /* With one lane a mask is a truth value. */
+#if __has_warning("-Wbitwise-instead-of-logical")
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#endif
+#endif
+
 #ifdef __OPENCL_C_VERSION__
 #define PO_WIDE 1
 #define PO_HAS_FMA 1
+// NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared.
 #define PO_EACH_WIDE(i) for (int i = 0; (i) < 1; ++(i))
 #define PO_WIDE_LANE(x, i) (x)
 typedef double po_wide;
@@ -91,6 +98,7 @@ typedef po_wide_mask po_mask;
 #define PO_TRUE 1
 typedef double po_real;
 typedef int po_mask;
+// NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared.
 #define PO_EACH_LANE(i) for (int i = 0; (i) < 1; ++(i))
 #endif
 

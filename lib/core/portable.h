@@ -8,6 +8,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 typedef uchar uint8_t;
 typedef ushort uint16_t;
+typedef long int64_t;
 #define PO_GLOBAL __global /* Shapes, poses, caches and contacts. */
 #ifndef PO_SCRATCH
 #define PO_SCRATCH __private /* A growing hull. Build with __global for those too large for that. */

@@ -34,6 +34,7 @@
 typedef double po_wide __attribute__((vector_size(8 * PO_WIDE)));
 typedef int64_t po_wide_mask __attribute__((vector_size(8 * PO_WIDE)));
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared.
 #define PO_EACH_WIDE(i) _Pragma("GCC unroll 8") for (int i = 0; (i) < PO_WIDE; ++(i))
 
 PO_INLINE po_wide po_wide_splat(double x)
