@@ -84,13 +84,23 @@ static bool choose_columns(reader *file, span above, row first, layout *columns)
     }
     if (has_header && numbers > 3)
         return READER_FAIL(file, "the header above this line does not say which columns are x, y and z");
+    /* In a faulty row, the text is more likely a coordinate than a label if there are only three fields. */
+    const size_t room = columns->width > 3 ? columns->width - 3 : 0;
     for (size_t axis = 0; axis < 3; ++axis)
-        columns->column[axis] = axis + (numbers >= 3 ? labels : 0);
+        columns->column[axis] = axis + (labels < room ? labels : room);
     return true;
+}
+
+static bool is_summary(row fields)
+{
+    span label;
+    return row_take(&fields, &label) && span_is_among(label, "total totals total: subtotal sum mean average");
 }
 
 static bool read_point(reader *file, const layout *columns, row fields)
 {
+    if (is_summary(fields))
+        return true;
     double xyz[3] = {0}, number;
     size_t index = 0, found = 0;
     for (span field; row_take(&fields, &field); ++index) {
@@ -137,20 +147,49 @@ static bool check_doubtful_cases(reader *file, const layout *columns, row first)
     return true;
 }
 
+static size_t count_numbers(row fields)
+{
+    size_t count = 0;
+    double number;
+    for (span field; row_take(&fields, &field);)
+        count += span_to_double(field, &number);
+    return count;
+}
+
+static bool has_digit(span text)
+{
+    while (text.begin < text.end && !isdigit((unsigned char)*text.begin))
+        ++text.begin;
+    return text.begin < text.end;
+}
+
+/* Skips titles, but not a faulty first point: a row with digits under the header, or one that has some
+ * numbers and the columns of the next. */
+static bool find_first_point(reader *file, row *first)
+{
+    bool under_header = false;
+    for (size_t column[3]; reader_row(file, first);) {
+        const size_t width = row_length(*first);
+        if (row_is_numeric(*first) ||
+            (under_header && width >= 3 && has_digit(first->rest) && !find_columns(*first, column)))
+            return true;
+        under_header = under_header || find_columns(*first, column);
+        reader ahead = *file;
+        row next;
+        if (width >= 3 && count_numbers(*first) > (first->separator == ' ') && reader_row(&ahead, &next) &&
+            row_is_numeric(next) && row_length(next) == width)
+            return true;
+    }
+    file->line = 0;
+    return READER_FAIL(file, "no line holds three plain numbers, and the file is not OBJ, STL, OFF or PLY");
+}
+
 bool mesh_read_points(reader *file)
 {
-    if (!reader_expect_text(file))
-        return false;
     const char *start = file->rest.begin;
     row first;
-    do {
-        if (!reader_row(file, &first)) {
-            file->line = 0;
-            return READER_FAIL(file,
-                               "no line holds three plain numbers, and the file is not OBJ, STL, OFF or PLY");
-        }
-    } while (!row_is_numeric(first));
-
+    if (!reader_expect_text(file) || !find_first_point(file, &first))
+        return false;
     const size_t first_line = file->line;
     layout columns;
     bool good = choose_columns(file, (span){start, first.rest.begin}, first, &columns) &&

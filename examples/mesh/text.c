@@ -29,12 +29,22 @@ span span_trim(span text)
     return text;
 }
 
+/* Not the # inside a label, nor that of a spreadsheet's error, whose row must not pass unnoticed. */
+static bool starts_comment(span line, const char *hash)
+{
+    static const char *const errors[] = {"#n/a", "#ref!", "#div/0!", "#value!", "#name?", "#num!", "#null!"};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; ++i)
+        if (span_starts_with((span){hash, line.end}, errors[i]))
+            return false;
+    return hash == line.begin || is_blank(hash[-1]) || isdigit((unsigned char)hash[-1]);
+}
+
 span span_without_comment(span line)
 {
     bool quoted = false;
     const char *end = find_or_end(line, '#');
     if (end != line.end)
-        for (end = line.begin; end < line.end && (quoted || *end != '#'); ++end)
+        for (end = line.begin; end < line.end && (quoted || *end != '#' || !starts_comment(line, end)); ++end)
             quoted ^= *end == '"';
     return span_trim((span){line.begin, end});
 }
@@ -151,12 +161,19 @@ static bool commas_are_inside_numbers(span line)
     return count >= 3;
 }
 
-static bool has_text(span line)
+/* Whether some word is text, or could be the three digits after the space in "1 250". */
+static bool spaces_may_be_inside_fields(span line)
 {
+    const char *start = line.begin;
     double number;
-    for (span word; !span_is_empty(word = span_take_word(&line));)
-        if (!span_to_double(word, &number))
+    for (span word; !span_is_empty(word = span_take_word(&line));) {
+        const char *mark = find_or_end(word, span_has(word, ',') ? ',' : '.');
+        const bool follows_digits =
+            word.begin - start >= 2 && word.begin[-1] == ' ' && isdigit((unsigned char)word.begin[-2]);
+        if (!span_to_double(word, &number) ||
+            (follows_digits && mark - word.begin == 3 && *word.begin != '-'))
             return true;
+    }
     return false;
 }
 
@@ -166,9 +183,9 @@ static char separator_of(span line)
         return ';';
     if (has_unquoted(line, '|'))
         return '|';
-    /* Between tabs, a label or a column's name may hold spaces. */
-    if (span_has(line, '\t') && span_has(line, ' ') && has_text(line) && !span_has(line, ',') &&
-        row_length((row){line, '\t'}) >= 3)
+    if (span_has(line, '\t') && span_has(line, ' ') &&
+        (!span_has(line, ',') || commas_are_inside_numbers(line)) && row_length((row){line, '\t'}) >= 3 &&
+        spaces_may_be_inside_fields(line))
         return '\t';
     return has_unquoted(line, ',') && !commas_are_inside_numbers(line) ? ',' : ' ';
 }

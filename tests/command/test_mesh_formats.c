@@ -40,6 +40,7 @@ static void point_lists_read_alike_however_they_are_saved(void **state)
         "1.5 -2 3 255 0 0\n4 0.25 6 0 0 255\n",
         "P1 1.5 -2 3\nP2 4 0.25 6\n",
         "point one\t1.5\t-2\t3\npoint two\t4\t0.25\t6\n",
+        "id,x,y,z\nP#1,1.5,-2,3\nP#2,4,0.25,6\nTotal,5.5,-1.75,9\n",
         "# id x y z\n1 1.5 -2 3\n2 4 0.25 6\n",
         "//X,Y,Z,Intensity\n1.5,-2,3,7\n4,0.25,6,8\n",
         "id;Z (m);X (m);Y (m);note\n;m;m;m;\n1;3;1.5;-2;\"a;b\"\n2;6;4;0.25;\n",
@@ -58,6 +59,9 @@ static void faulty_point_lists_name_the_line(void **state)
     assert_refused("1 2 x\n1 2 3\n", MESH_POINTS, 1, "'x' is not a number");
     assert_refused("1m 2m 3m\n1 2 3\n", MESH_POINTS, 1, "'1m' is not a number");
     assert_refused("1 2 3\r\n\r\n1 nan 3\r\n", MESH_POINTS, 3, "not finite");
+    assert_refused("1,2,3\n#N/A,2,3\n", MESH_POINTS, 2, "'#N/A' is not a number");
+    assert_refused("id x y z\nP1 a b c\nP2 1 2 3\n", MESH_POINTS, 2, "'a' is not a number");
+    assert_refused("P1 n/a 2 3\nP2 1 2 3\n", MESH_POINTS, 1, "'n/a' is not a number");
     assert_refused("1 2 3\n1 2 1e999\n", MESH_POINTS, 2, "not finite");
     assert_refused("1,2,3\n1,,3\n", MESH_POINTS, 2, "missing");
     assert_refused("1 2 3\n1 2 3 4\n", MESH_POINTS, 2, "4 columns");
@@ -72,6 +76,7 @@ static void ambiguous_point_lists_are_not_guessed_at(void **state)
     (void)state;
     assert_refused("1;2;3\n1,234;2;3\n", MESH_POINTS, 2, "could be a decimal mark");
     assert_refused("1.5;2;3\n1,234;2;3\n", MESH_POINTS, 2, "line 1 has a decimal point");
+    assert_refused("1 250.5\t2\t3\n", MESH_POINTS, 1, "'1 250.5' is not a number");
     assert_refused("1,234.5;2;3\n", MESH_POINTS, 1, "separators of thousands");
     assert_refused("1,5,2,5,3,5\n0,5,2,5,3,5\n", MESH_POINTS, 1, "separators or decimal marks");
     assert_refused("1 .5 .5 .5\n2 .5 .5 .7\n", MESH_POINTS, 1, "the points' numbers");
