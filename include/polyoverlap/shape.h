@@ -26,8 +26,7 @@ typedef struct po_shape_options {
 
 /**
  * Builds the convex hull of a point set. Repeated and interior points are dropped, and triangles that are
- * coplanar but for rounding become one face. The vertices are points of the input, unchanged and in its
- * order.
+ * coplanar but for rounding become one face. The vertices are points of the input, bit for bit.
  *
  * @param[in]  xyz     3 * count coordinates; not kept after the call.
  * @param[in]  count   Number of points.

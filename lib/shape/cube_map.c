@@ -47,14 +47,38 @@ static void add_rival(const painter *p, int32_t row, int32_t rival, cone *c)
                  c->walls[c->count++]);
 }
 
+/* The slack pushes a wall out by slack / angle, which is far if the two faces are nearly coplanar. */
+static bool is_loose(const painter *p, int32_t face, int32_t neighbour)
+{
+    const po_row gap = po_row_sub(p->points[face], p->points[neighbour]);
+    return po_row_dot(gap, gap) < 4 * p->slack * po_row_dot(p->points[face], p->points[face]);
+}
+
+/* Backs a loose wall with those of other faces at both ends of its side: the next ones, and any one, which
+ * matters at the tip of a cone. */
+static void add_backing(const painter *p, int32_t face, int32_t side, cone *c)
+{
+    const po_mesh *mesh = p->mesh;
+    const int32_t twin = mesh->twins[side], neighbour = mesh->sides[side].neighbour;
+    const int32_t after =
+        twin + 1 < mesh->first_sides[neighbour + 1] ? twin + 1 : mesh->first_sides[neighbour];
+    const int32_t others[] = {mesh->twins[mesh->around[twin]], after, mesh->leaving[mesh->sides[side].from]};
+    for (int i = 0; i < 3 && c->count < MOST_RIVALS; ++i)
+        add_rival(p, face, mesh->sides[others[i]].neighbour, c);
+}
+
 /* A face's cone holds its vertices. Of very many neighbours, an even sample is taken. */
 static void find_face_cone(const painter *p, int32_t face, cone *c)
 {
     const po_mesh *mesh = p->mesh;
     const int32_t first = mesh->first_sides[face], end = mesh->first_sides[face + 1];
+    const int32_t step = 1 + (end - first - 1) / MOST_RIVALS;
     c->inside = po_row_sub(mesh->vertices[mesh->sides[first].from], p->centre);
-    for (int32_t side = first; side < end; side += 1 + (end - first - 1) / MOST_RIVALS)
+    for (int32_t side = first; side < end; side += step)
         add_rival(p, face, mesh->sides[side].neighbour, c);
+    for (int32_t side = first; side < end; side += step)
+        if (is_loose(p, face, mesh->sides[side].neighbour))
+            add_backing(p, face, side, c);
 }
 
 /* A vertex's cone holds the normals of its faces. */
@@ -148,8 +172,14 @@ static void paint_cone(painter *p, const cone *c)
     }
 }
 
+/* How many entries the first rows may take. */
+static int32_t budget(const po_cube_map *map, int32_t rows)
+{
+    return ENTRIES_A_ROW * rows + 2 * map->row_count + SPARE_ENTRIES;
+}
+
 /* Returns how many rows were painted before the entries passed the budget. */
-static int32_t paint_rows(painter *p, int32_t budget)
+static int32_t paint_rows(painter *p)
 {
     p->entry_count = p->map->first_entries[0] = 0;
     for (int32_t row = 0; row < p->map->row_count; ++row) {
@@ -161,7 +191,7 @@ static int32_t paint_rows(painter *p, int32_t budget)
             find_vertex_cone(p, row, &c);
         paint_cone(p, &c);
         p->map->first_entries[row + 1] = p->entry_count;
-        if (p->entry_count > budget)
+        if (p->entry_count > budget(p->map, row))
             return row;
     }
     return p->map->row_count;
@@ -170,14 +200,14 @@ static int32_t paint_rows(painter *p, int32_t budget)
 /* About a cell a row suits a round shape. The long thin cones of a drum cover cells in proportion to the
  * resolution, which is lowered until the entries fit the budget. An odd resolution puts the axes, along which
  * many rows may tie, in one cell each rather than four. */
-static void paint_within(painter *p, int32_t budget)
+static void paint_within_budget(painter *p)
 {
     po_cube_map *map = p->map;
     for (;;) {
-        const int32_t painted = paint_rows(p, budget);
+        const int32_t painted = paint_rows(p);
         if (painted == map->row_count)
             break;
-        const int32_t lower = (int32_t)(0.8 * map->resolution * painted / map->row_count);
+        const int32_t lower = (int32_t)(0.9 * map->resolution * ENTRIES_A_ROW * painted / p->entry_count);
         map->resolution = lower < 1 ? 1 : (lower - 1) | 1;
     }
     map->cell_count = CUBE_SIDES * map->resolution * map->resolution;
@@ -208,22 +238,23 @@ po_status po_cube_map_build(const po_mesh *mesh, po_table_kind kind, po_row cent
                             po_cube_map *map)
 {
     const int32_t rows = kind == PO_PLANE_TABLE ? mesh->face_count : mesh->vertex_count;
-    const int32_t resolution = (int32_t)(sqrt((double)rows / CUBE_SIDES) + 0.5) | 1;
-    const int32_t cells = CUBE_SIDES * resolution * resolution, budget = ENTRIES_A_ROW * rows + SPARE_ENTRIES;
+    /* The slack covers rounding, and the vertices' distance from their planes. It blurs each cone by an angle
+     * of about its root, and cells finer than that would gain nothing. */
+    const double slack = 4 * PO_FACE_TOLERANCE / centre.w + (kind == PO_PLANE_TABLE ? 1.01e-6 : 0);
+    const int32_t resolution = (int32_t)(sqrt(po_lesser((double)rows / CUBE_SIDES, 0.1 / slack)) + 0.5) | 1;
+    const int32_t cells = CUBE_SIDES * resolution * resolution;
     *map = (po_cube_map){.resolution = resolution, .row_count = rows};
     map->first_entries = PO_TAKE(pool, int32_t, rows + 1);
-    map->entries = PO_TAKE(pool, int32_t, budget + cells);
+    map->entries = PO_TAKE(pool, int32_t, budget(map, rows) + cells);
     map->starts = PO_TAKE(pool, int32_t, cells + 1);
 
-    /* The slack covers rounding, and the vertices' distance from their planes. */
     po_pool scratch = {0};
-    painter p = {.mesh = mesh, .kind = kind, .centre = centre, .map = map};
-    p.slack = 4 * PO_FACE_TOLERANCE / centre.w + (kind == PO_PLANE_TABLE ? 1.01e-6 : 0);
+    painter p = {.mesh = mesh, .kind = kind, .centre = centre, .slack = slack, .map = map};
     p.points = PO_TAKE(&scratch, po_row, rows);
     const bool failed = pool->failed || scratch.failed;
     if (!failed) {
         find_points(&p);
-        paint_within(&p, budget);
+        paint_within_budget(&p);
         find_starts(map);
     }
     po_pool_release(&scratch);

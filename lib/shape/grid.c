@@ -1,5 +1,12 @@
 #include "grid.h"
 
+#include <string.h>
+
+#include "pool.h"
+
+/* A large set is sorted into the bricks of a coarse grid, so that neighbours lie together in memory. */
+enum { FEWEST_TO_SORT = 1 << 15, BRICKS_A_SIDE = 16, BRICKS = BRICKS_A_SIDE * BRICKS_A_SIDE * BRICKS_A_SIDE };
+
 static void find_bounds(const double *xyz, int32_t count, double low[3], double high[3])
 {
     po_row least = po_row_load(xyz), most = least;
@@ -37,6 +44,55 @@ static po_status lay_grid(const double low[3], const double high[3], po_grid *gr
     return PO_OK;
 }
 
+static inline po_grid_point snap(const double *xyz, int32_t index, po_row density, const int64_t middle[3])
+{
+    const po_row p = po_row_load(&xyz[3 * (size_t)index]);
+    return (po_grid_point){(double)((int64_t)(p.x * density.x) - middle[0]),
+                           (double)((int64_t)(p.y * density.y) - middle[1]),
+                           (double)((int64_t)(p.z * density.z) - middle[2]), index, -1};
+}
+
+/* Morton's order: the bits of the three positions, interleaved. */
+static inline int32_t find_brick(po_grid_point point, po_row scale)
+{
+    static const int32_t spread[BRICKS_A_SIDE] = {0,   1,   8,   9,   64,  65,  72,  73,
+                                                  512, 513, 520, 521, 576, 577, 584, 585};
+    const double middle = 0.5 * BRICKS_A_SIDE;
+    return spread[(int)(middle + point.x * scale.x)] + 2 * spread[(int)(middle + point.y * scale.y)] +
+           4 * spread[(int)(middle + point.z * scale.z)];
+}
+
+static po_status snap_sorted(const double *xyz, int32_t count, const po_grid *grid, const int64_t middle[3],
+                             po_grid_point *points)
+{
+    po_pool scratch = {0};
+    int32_t *starts = PO_TAKE(&scratch, int32_t, BRICKS + 1);
+    if (!starts)
+        return PO_ERROR_MEMORY;
+    const double half = 0.499 * BRICKS_A_SIDE;
+    const po_row scale = {half / grid->reach.x, half / grid->reach.y, half / grid->reach.z, 0},
+                 density = grid->density;
+    memset(starts, 0, (BRICKS + 1) * sizeof *starts);
+    for (int32_t i = 0; i < count; ++i)
+        ++starts[find_brick(snap(xyz, i, density, middle), scale) + 1];
+    for (int32_t brick = 0; brick < BRICKS; ++brick)
+        starts[brick + 1] += starts[brick];
+    for (int32_t i = 0; i < count; ++i) {
+        const po_grid_point point = snap(xyz, i, density, middle);
+        points[starts[find_brick(point, scale)]++] = point;
+    }
+    po_pool_release(&scratch);
+    return PO_OK;
+}
+
+static double find_radius(const double *xyz, int32_t count)
+{
+    double farthest = 0;
+    for (size_t i = 0; i < (size_t)count; ++i)
+        farthest = po_greater(farthest, po_row_dot(po_row_load(&xyz[3 * i]), po_row_load(&xyz[3 * i])));
+    return sqrt(farthest);
+}
+
 po_status po_grid_snap(const double *xyz, int32_t count, po_grid *grid, po_grid_point *points)
 {
     if (!po_all_finite(xyz, 3 * (size_t)count))
@@ -47,18 +103,14 @@ po_status po_grid_snap(const double *xyz, int32_t count, po_grid *grid, po_grid_
     const po_status status = lay_grid(low, high, grid, middle);
     if (status != PO_OK)
         return status;
-
-    const po_row density = grid->density;
-    double farthest = 0;
-    for (int32_t i = 0; i < count; ++i) {
-        const po_row p = po_row_load(&xyz[3 * (size_t)i]);
-        farthest = po_greater(farthest, po_row_dot(p, p));
-        points[i] = (po_grid_point){(double)((int64_t)(p.x * density.x) - middle[0]),
-                                    (double)((int64_t)(p.y * density.y) - middle[1]),
-                                    (double)((int64_t)(p.z * density.z) - middle[2]), i, -1};
-    }
-    grid->radius = sqrt(farthest);
-    return grid->radius < PO_LEAST_RADIUS || grid->radius > PO_GREATEST_RADIUS ? PO_ERROR_RANGE : PO_OK;
+    grid->radius = find_radius(xyz, count);
+    if (grid->radius < PO_LEAST_RADIUS || grid->radius > PO_GREATEST_RADIUS)
+        return PO_ERROR_RANGE;
+    if (count >= FEWEST_TO_SORT)
+        return snap_sorted(xyz, count, grid, middle, points);
+    for (int32_t i = 0; i < count; ++i)
+        points[i] = snap(xyz, i, grid->density, middle);
+    return PO_OK;
 }
 
 /* The determinant has up to 165 bits, and is summed as high * 2^64 + low. */

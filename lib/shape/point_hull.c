@@ -2,6 +2,8 @@
  * first served, which refines the hull evenly and so keeps horizons short on drums and cones. */
 #include "point_hull.h"
 
+#include <string.h>
+
 #include "polyoverlap/shape.h"
 
 enum { NONE = -1, NOT_WAITING = -2 };
@@ -268,33 +270,15 @@ static po_status start_tetrahedron(builder *b)
     return PO_OK;
 }
 
-/* Fills the free slots with the last facets. */
-static void compact_facets(const builder *b)
-{
-    po_point_hull *hull = b->hull;
-    int32_t last = hull->facet_count;
-    hull->facet_count -= b->spare_count;
-    for (int32_t i = 0; i < b->spare_count; ++i) {
-        const int32_t slot = b->spare[i];
-        if (slot >= hull->facet_count)
-            continue;
-        do
-            --last;
-        while (hull->facets[last].corner[0] == NONE);
-        hull->facets[slot] = hull->facets[last];
-        for (int32_t side = 0; side < 3; ++side)
-            po_hull_join(hull->facets, slot, side, hull->facets[slot].twin[side]);
-    }
-}
-
 /* Keeps only the points that are corners. */
 static void compact_points(po_point_hull *hull)
 {
     enum { CORNER = -2 };
     po_grid_point *points = hull->points;
-    for (int32_t facet = 0; facet < hull->facet_count; ++facet)
-        for (int side = 0; side < 3; ++side)
-            points[hull->facets[facet].corner[side]].link = CORNER;
+    const po_facet *end = hull->facets + hull->facet_count;
+    for (const po_facet *facet = hull->facets; facet < end; ++facet)
+        for (int side = 0; side < 3 && facet->corner[0] != NONE; ++side)
+            points[facet->corner[side]].link = CORNER;
     int32_t kept = 0;
     for (int32_t i = 0; i < hull->point_count; ++i) {
         if (points[i].link != CORNER)
@@ -304,10 +288,45 @@ static void compact_points(po_point_hull *hull)
         points[kept].link = link;
         points[i].link = kept++;
     }
-    for (int32_t facet = 0; facet < hull->facet_count; ++facet)
-        for (int side = 0; side < 3; ++side)
-            hull->facets[facet].corner[side] = points[hull->facets[facet].corner[side]].link;
+    for (po_facet *facet = hull->facets; facet < end; ++facet)
+        for (int side = 0; side < 3 && facet->corner[0] != NONE; ++side)
+            facet->corner[side] = points[facet->corner[side]].link;
     hull->point_count = kept;
+}
+
+/* Copies the live facets in the order of their first corners, which keeps neighbours together in memory. */
+static void sort_facets(po_point_hull *hull, int32_t *starts, po_facet *sorted)
+{
+    const po_facet *end = hull->facets + hull->facet_count;
+    memset(starts, 0, ((size_t)hull->point_count + 1) * sizeof *starts);
+    for (const po_facet *facet = hull->facets; facet < end; ++facet)
+        starts[facet->corner[0] + 1] += facet->corner[0] != NONE;
+    for (int32_t vertex = 0; vertex < hull->point_count; ++vertex)
+        starts[vertex + 1] += starts[vertex];
+    for (po_facet *facet = hull->facets; facet < end; ++facet)
+        if (facet->corner[0] != NONE)
+            facet->mark = starts[facet->corner[0]]++;
+    for (const po_facet *facet = hull->facets; facet < end; ++facet) {
+        if (facet->corner[0] == NONE)
+            continue;
+        sorted[facet->mark] = *facet;
+        for (int side = 0; side < 3; ++side) {
+            const int32_t twin = facet->twin[side];
+            sorted[facet->mark].twin[side] = 4 * hull->facets[po_edge_facet(twin)].mark + po_edge_side(twin);
+        }
+    }
+    hull->facet_count = starts[hull->point_count];
+    hull->facets = sorted;
+}
+
+static po_status finish(const builder *b, po_pool *pool)
+{
+    po_facet *sorted = PO_TAKE(pool, po_facet, b->hull->facet_count - b->spare_count);
+    if (!sorted)
+        return PO_ERROR_MEMORY;
+    compact_points(b->hull);
+    sort_facets(b->hull, b->buckets, sorted);
+    return PO_OK;
 }
 
 static po_status grow(builder *b)
@@ -320,10 +339,7 @@ static po_status grow(builder *b)
         if (b->outsides[facet].first != NONE)
             status = add_farthest(b, facet);
     }
-    if (status == PO_OK) {
-        compact_facets(b);
-        compact_points(b->hull);
-    }
+
     return status;
 }
 
@@ -335,13 +351,13 @@ po_status po_point_hull_build(const double *xyz, size_t count, po_pool *pool, po
         return PO_ERROR_LIMIT;
     const int32_t corners = count < PO_MAX_VERTICES ? (int32_t)count : PO_MAX_VERTICES;
     builder b = {.hull = hull, .capacity = 2 * corners - 4, .bucket_mask = 3, .first_waiting = NONE};
-    while (b.bucket_mask < corners - 1)
+    while (b.bucket_mask < corners)
         b.bucket_mask = 2 * b.bucket_mask + 1;
     *hull = (po_point_hull){.xyz = xyz, .point_count = (int32_t)count};
     hull->points = PO_TAKE(pool, po_grid_point, count);
-    hull->facets = PO_TAKE(pool, po_facet, b.capacity);
 
     po_pool scratch = {0};
+    hull->facets = PO_TAKE(&scratch, po_facet, b.capacity);
     b.outsides = PO_TAKE(&scratch, outside, b.capacity);
     b.spare = PO_TAKE(&scratch, int32_t, b.capacity);
     b.rim = PO_TAKE(&scratch, po_rim, corners);
@@ -351,6 +367,8 @@ po_status po_point_hull_build(const double *xyz, size_t count, po_pool *pool, po
         status = po_grid_snap(xyz, hull->point_count, &hull->grid, hull->points);
     if (status == PO_OK)
         status = grow(&b);
+    if (status == PO_OK)
+        status = finish(&b, pool);
     po_pool_release(&scratch);
     return status;
 }

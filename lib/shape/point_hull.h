@@ -8,7 +8,7 @@
 typedef struct po_point_hull {
     const double *xyz; /* The input. */
     po_grid grid;
-    po_grid_point *points; /* The hull's vertices, in the order of the input. */
+    po_grid_point *points; /* The hull's vertices. */
     int32_t point_count;
     po_facet *facets; /* Their marks and tags are left to the user. */
     int32_t facet_count;
