@@ -43,6 +43,12 @@ const char *po_status_string(po_status status)
         return "the instruction set (option or POLYOVERLAP_ISA) must be baseline, avx2 or avx512";
     case PO_ERROR_HALF_SPACE:
         return "a half-space was given where a finite body is needed";
+    case PO_ERROR_EMPTY:
+        return "the half-spaces are empty: no point lies in all of them";
+    case PO_ERROR_UNBOUNDED:
+        return "the half-spaces are unbounded: they do not close round a finite body";
+    case PO_ERROR_MATRIX:
+        return "the matrix is not a rotation: it scales, shears or mirrors, or is not finite";
     }
     return "unknown status";
 }

@@ -35,7 +35,10 @@ typedef enum po_status {
     PO_ERROR_FACE_INDEX = 16,    /**< The shape has no such face. */
     PO_ERROR_INVALID_PAIRS = 17, /**< Some pairs of a batch are #PO_INVALID; the others were computed. */
     PO_ERROR_ISA = 18,           /**< No instruction set has this name. */
-    PO_ERROR_HALF_SPACE = 19     /**< A finite body is needed here, and a half-space was given. */
+    PO_ERROR_HALF_SPACE = 19,    /**< A finite body is needed here, and a half-space was given. */
+    PO_ERROR_EMPTY = 20,         /**< No point lies in all the half-spaces. */
+    PO_ERROR_UNBOUNDED = 21,     /**< The half-spaces do not close round a finite body. */
+    PO_ERROR_MATRIX = 22         /**< A matrix is not a rotation. */
 } po_status;
 
 /** How two bodies meet. */
