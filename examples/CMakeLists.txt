@@ -1,2 +1,7 @@
 # These programs see only the public API.
+add_executable(minimal minimal.c)
+polyoverlap_configure(minimal)
+target_link_libraries(minimal PRIVATE polyoverlap::polyoverlap)
+
 add_subdirectory(mesh)
+add_subdirectory(command)

@@ -3,6 +3,17 @@ foreach(name mesh_formats mesh_parts)
   target_link_libraries(test_${name} PRIVATE polyoverlap_mesh)
 endforeach()
 
+add_test(NAME minimal COMMAND minimal)
+set_tests_properties(minimal PROPERTIES PASS_REGULAR_EXPRESSION "^volume 0.01, area 1, depth 0.01\n$")
+
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME command
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py $<TARGET_FILE:polyoverlap_command>)
+else()
+  message(STATUS "Leaving out the command's tests: Python 3.10 was not found")
+endif()
+
 # Built on request. The readers are compiled again, for the fuzzer to see their branches.
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
   get_target_property(readers polyoverlap_mesh SOURCES)

@@ -1,0 +1,189 @@
+#include "scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <polyoverlap/polyoverlap.h>
+
+#include "print.h"
+#include "rotation.h"
+
+double body_volume(const body *solid)
+{
+    return po_shape_volume(solid->shape) * solid->pose.scale * solid->pose.scale * solid->pose.scale;
+}
+
+double *body_vertices(const body *solid)
+{
+    const size_t count = po_shape_vertex_count(solid->shape);
+    double *xyz = malloc(count * sizeof(double[3]));
+    if (!xyz)
+        return NULL;
+    po_shape_vertices(solid->shape, xyz, count);
+    for (double *vertex = xyz; vertex < xyz + 3 * count; vertex += 3) {
+        rotation_apply(solid->pose.rotation, vertex);
+        for (int axis = 0; axis < 3; ++axis)
+            vertex[axis] = solid->pose.position[axis] + solid->pose.scale * vertex[axis];
+    }
+    return xyz;
+}
+
+/* Also refuses a body whose volume or place a double cannot hold. */
+static bool update_bounds(body *solid)
+{
+    double *xyz = body_vertices(solid);
+    if (!xyz)
+        return FAIL_NO_MEMORY;
+    solid->bounds = EMPTY_BOX;
+    for (size_t i = 0, count = po_shape_vertex_count(solid->shape); i < count; ++i) {
+        const double *at = &xyz[3 * i];
+        box_include(&solid->bounds, &(box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
+    }
+    free(xyz);
+    bool in_range = isnormal(body_volume(solid));
+    for (int axis = 0; axis < 3; ++axis)
+        in_range =
+            in_range && fabs(solid->bounds.low[axis]) < 1e150 && fabs(solid->bounds.high[axis]) < 1e150;
+    return in_range ||
+           FAIL_AT(solid->path, solid->line, "body '%s': %s", solid->name, po_status_string(PO_ERROR_RANGE));
+}
+
+static char *copy_name(const char *own, const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = *own ? own : slash ? slash + 1 : path;
+    const size_t size = strlen(name) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, name, size) : NULL;
+}
+
+static po_status make_body(const mesh_part *part, const char *path, body *made)
+{
+    *made = (body){.name = copy_name(part->name, path),
+                   .path = path,
+                   .line = part->line,
+                   .pose = {.rotation = {1, 0, 0, 0}, .scale = 1}};
+    return made->name ? mesh_part_shape(part, made->pose.position, &made->shape) : PO_ERROR_MEMORY;
+}
+
+static bool add_bodies(scene *loaded, const mesh *parts, const char *path)
+{
+    body *bodies = realloc(loaded->bodies, (loaded->count + parts->part_count) * sizeof *bodies);
+    if (!bodies)
+        return FAIL_NO_MEMORY;
+    loaded->bodies = bodies;
+    po_status *statuses = calloc(parts->part_count, sizeof *statuses);
+    if (!statuses)
+        return FAIL_NO_MEMORY;
+    body *added = bodies + loaded->count;
+    loaded->count += parts->part_count;
+#ifdef _OPENMP
+#pragma omp parallel for schedule(guided) if (parts->part_count > 1)
+#endif
+    for (size_t i = 0; i < parts->part_count; ++i)
+        statuses[i] = make_body(&parts->parts[i], path, &added[i]);
+
+    bool good = true;
+    for (size_t i = 0; good && i < parts->part_count; ++i) {
+        const char *cause = po_status_string(statuses[i]), *name = parts->parts[i].name;
+        if (statuses[i] == PO_OK)
+            good = update_bounds(&added[i]);
+        else
+            good = *name ? FAIL_AT(path, added[i].line, "body '%s': %s", name, cause)
+                         : FAIL_AT(path, added[i].line, "%s", cause);
+    }
+    free(statuses);
+    return good;
+}
+
+/* Narrows the range of a file's bodies to the one with this name or, failing that, this number. */
+static bool select_body(const scene *loaded, const char *wanted, size_t *first, size_t *end)
+{
+    const char *path = loaded->bodies[*first].path;
+    size_t matches = 0, found = 0;
+    for (size_t i = *first; i < *end; ++i) {
+        if (strcmp(loaded->bodies[i].name, wanted) == 0) {
+            found = i;
+            ++matches;
+        }
+    }
+    if (matches > 1)
+        return FAIL_AT(path, 0, "%zu bodies are named '%s': give --body a number, such as %zu", matches,
+                       wanted, found);
+    if (matches == 0) {
+        char *rest;
+        found = strtoul(wanted, &rest, 10);
+        if (rest == wanted || *rest || found < *first || found >= *end)
+            return FAIL_AT(path, 0, "no body is named '%s', and its bodies' numbers are %zu to %zu", wanted,
+                           *first, *end - 1);
+    }
+    *first = found;
+    *end = found + 1;
+    return true;
+}
+
+/* A coordinate that is neither turned nor scaled keeps its digits, wherever the pivot is. */
+static void place_pose(const placement *how, const double pivot[3], po_pose *pose)
+{
+    double arm[3], turned[3];
+    for (int axis = 0; axis < 3; ++axis)
+        arm[axis] = turned[axis] = pose->position[axis] - pivot[axis];
+    rotation_apply(how->rotation, turned);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double moved = how->scale * turned[axis];
+        pose->position[axis] =
+            (moved == arm[axis] ? pose->position[axis] : pivot[axis] + moved) + how->move[axis];
+    }
+    rotation_append(pose->rotation, how->rotation);
+    pose->scale *= how->scale;
+}
+
+static bool place(scene *loaded, size_t first, const placement *how)
+{
+    size_t end = loaded->count;
+    if (how->body && !select_body(loaded, how->body, &first, &end))
+        return false;
+    box all = EMPTY_BOX;
+    for (size_t i = first; i < end; ++i)
+        box_include(&all, &loaded->bodies[i].bounds);
+    double pivot[3];
+    for (int axis = 0; axis < 3; ++axis)
+        pivot[axis] = how->about_centre ? (all.low[axis] + all.high[axis]) / 2 : how->pivot[axis];
+    for (size_t i = first; i < end; ++i) {
+        place_pose(how, pivot, &loaded->bodies[i].pose);
+        if (!update_bounds(&loaded->bodies[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool load_input(const options *chosen, const input *source, scene *loaded)
+{
+    mesh parts;
+    mesh_error error;
+    if (!mesh_read(source->path, chosen->split, &parts, &error))
+        return FAIL_AT(source->path, error.line, "%s", error.cause);
+    const size_t first = loaded->count;
+    bool good = add_bodies(loaded, &parts, source->path);
+    mesh_release(&parts);
+    for (size_t i = 0; good && i < source->placement_count; ++i)
+        good = place(loaded, first, &source->placements[i]);
+    return good;
+}
+
+bool scene_load(const options *chosen, scene *result)
+{
+    *result = (scene){0};
+    for (size_t i = 0; i < chosen->input_count; ++i)
+        if (!load_input(chosen, &chosen->inputs[i], result))
+            return false;
+    return result->count <= UINT32_MAX || FAIL("there are more than 2^32 bodies");
+}
+
+void scene_release(scene *loaded)
+{
+    for (size_t i = 0; i < loaded->count; ++i) {
+        free(loaded->bodies[i].name);
+        po_shape_destroy(loaded->bodies[i].shape);
+    }
+    free(loaded->bodies);
+}

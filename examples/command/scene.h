@@ -1,0 +1,46 @@
+/* The bodies of all the files, made and placed as the options say. */
+#ifndef COMMAND_SCENE_H
+#define COMMAND_SCENE_H
+
+#include <math.h>
+
+#include "options.h"
+
+typedef struct box {
+    double low[3], high[3];
+} box;
+
+#define EMPTY_BOX ((box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+typedef struct body {
+    char *name;       /* Its file's, if it has none of its own. */
+    const char *path; /* Where it was declared. */
+    size_t line;
+    po_shape *shape;
+    po_pose pose;
+    box bounds; /* In the world. */
+} body;
+
+typedef struct scene {
+    body *bodies;
+    size_t count;
+} scene;
+
+/* Says what is wrong, if anything is. The scene must be released either way. */
+bool scene_load(const options *chosen, scene *result);
+void scene_release(scene *loaded);
+
+double body_volume(const body *solid);
+
+/* The vertices in world coordinates, for the caller to free; NULL if memory has run out. */
+double *body_vertices(const body *solid);
+
+static inline void box_include(box *bounds, const box *other)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        bounds->low[axis] = other->low[axis] < bounds->low[axis] ? other->low[axis] : bounds->low[axis];
+        bounds->high[axis] = other->high[axis] > bounds->high[axis] ? other->high[axis] : bounds->high[axis];
+    }
+}
+
+#endif
