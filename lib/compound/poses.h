@@ -1,0 +1,41 @@
+/* Poses and plain arrays in the core's vector algebra. */
+#ifndef PO_COMPOUND_POSES_H
+#define PO_COMPOUND_POSES_H
+
+#include "core/pair.h"
+
+static inline po_vec po_vec_at(const double xyz[3])
+{
+    return po_vec_of(xyz[0], xyz[1], xyz[2]);
+}
+
+static inline void po_put_vec(double xyz[3], po_vec v)
+{
+    xyz[0] = v.x;
+    xyz[1] = v.y;
+    xyz[2] = v.z;
+}
+
+static inline po_quaternion po_rotation_of(const po_pose *pose)
+{
+    return (po_quaternion){pose->rotation[0], po_vec_at(pose->rotation + 1)};
+}
+
+static inline po_pose po_pose_of(po_vec position, po_quaternion q, double scale)
+{
+    return (po_pose){{position.x, position.y, position.z}, {q.w, q.v.x, q.v.y, q.v.z}, scale};
+}
+
+/* The rotation by `first`, then by `second`. */
+static inline po_quaternion po_then(po_quaternion first, po_quaternion second)
+{
+    return po_relative_rotation(first, (po_quaternion){second.w, po_negate(second.v)});
+}
+
+static inline po_vec po_rotate(po_quaternion q, po_vec v)
+{
+    const po_matrix turn = po_rotation(q, 1);
+    return po_turn(&turn, v);
+}
+
+#endif
