@@ -1,3 +1,8 @@
 if(POLYOVERLAP_EXAMPLES)
   add_subdirectory(command)
 endif()
+add_subdirectory(oracle)
+if(TARGET polyoverlap_oracle)
+  add_subdirectory(properties)
+  add_subdirectory(soak)
+endif()

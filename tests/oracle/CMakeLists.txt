@@ -1,0 +1,13 @@
+find_path(GMP_INCLUDE_DIR gmp.h)
+find_library(GMP_LIBRARY gmp)
+if(NOT GMP_INCLUDE_DIR OR NOT GMP_LIBRARY)
+  message(STATUS "Leaving out the oracle and its tests: GMP was not found (Debian: libgmp-dev)")
+  return()
+endif()
+
+# It sees the public headers for their types, and does not link the library.
+add_library(polyoverlap_oracle STATIC body.c clip.c judge_contact.c judge_overlap.c oracle.c region.c)
+polyoverlap_configure(polyoverlap_oracle)
+target_include_directories(polyoverlap_oracle PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(polyoverlap_oracle SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
+target_link_libraries(polyoverlap_oracle PUBLIC ${GMP_LIBRARY} m)

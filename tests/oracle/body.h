@@ -1,0 +1,28 @@
+/* The oracle's own convex hull, by exact predicates. */
+#ifndef TESTS_ORACLE_BODY_H
+#define TESTS_ORACLE_BODY_H
+
+#include <stdbool.h>
+
+#include "space.h"
+
+/* A half-space has one plane, no points and a radius of 0. */
+typedef struct body {
+    size_t point_count, plane_count;
+    vec *points;
+    plane *planes;
+    real radius; /* From the origin of the body's own frame. */
+} body;
+
+/* The hull of points that span a volume; the half-space z <= 0 if there are none. */
+body body_from_points(const double *xyz, size_t count);
+
+void body_release(body *b);
+
+/* The greatest direction.x over a finite body. */
+real body_reach(const body *b, vec direction);
+
+/* The greatest height of a point above the body's planes: negative inside. */
+real body_height(const body *b, vec point);
+
+#endif

@@ -1,0 +1,94 @@
+#include <string.h>
+
+#include "oracle.h"
+
+/* A contact in the oracle's frame, from A to B. */
+typedef struct claim {
+    real volume, area, depth, rounding;
+    vec point, normal, moment;
+} claim;
+
+static const char *judge_touching(oracle *o, const claim *c)
+{
+    if (c->volume != 0 || c->area != 0 || c->depth != 0 || norm(c->moment) != 0)
+        return "touching, but not all zero";
+    if (o->ball.radius > o->slack)
+        return "touching, but the bodies overlap";
+    return oracle_are_apart_along(o, c->normal, 0) ? NULL : "the normal does not separate touching bodies";
+}
+
+/* Two regions that lie within a bracket differ by no more than its volume, which moves the centroid by that
+ * part of the diameter. */
+static bool is_centroid(oracle *o, const claim *c)
+{
+    const measure *m = oracle_measure(o, AS_GIVEN);
+    const real error = norm(minus(c->point, m->centroid)) - c->rounding - o->slack;
+    if (m->volume > 0 && error * m->volume <= 0.25 * m->diameter * o->slack * m->surface)
+        return true;
+    const measure *in = oracle_measure(o, BOTH_IN), *out = oracle_measure(o, BOTH_OUT);
+    return in->volume == 0 || error * m->volume <= out->diameter * (out->volume - in->volume);
+}
+
+/* Moving faces by the slack changes S by a strip along each edge, and by more where an edge is sharp or lies
+ * between nearly flush faces of the two bodies. G changes by that times the diameter. */
+static const char *judge_gradient(oracle *o, const claim *c)
+{
+    const measure *m = oracle_measure(o, AS_GIVEN);
+    const face_measure exact = oracle_gradient(o);
+    const vec area = times(c->area, c->normal);
+    const vec moment = plus(c->moment, cross(minus(c->point, m->centroid), area));
+    const real area_error = norm(minus(area, exact.area));
+    const real moment_error = norm(minus(moment, exact.moment)) - (c->rounding + o->slack) * c->area;
+    real allowed = o->slack * m->edge_length;
+    if (c->area > 0 && larger(c->area, norm(exact.area)) * m->diameter < 1e-3 * ACCURACY * m->surface)
+        return "a normal made of rounding, where the area vanishes";
+    if (area_error <= allowed && moment_error <= allowed * m->diameter)
+        return NULL;
+    const measure *out = oracle_measure(o, BOTH_OUT);
+    allowed = o->slack * out->edge_length + oracle_gradient_spread(o);
+    if (area_error > allowed)
+        return "area vector";
+    return m->volume > 0 && moment_error > allowed * out->diameter ? "moment" : NULL;
+}
+
+static const char *judge_overlapping(oracle *o, const claim *c, po_state state)
+{
+    if (!(c->volume > 0) || c->depth < 0 || c->area < 0 || (c->area > 0) != (state == PO_OVERLAPPING))
+        return "the state does not fit the numbers";
+    if (!oracle_admits_volume(o, c->volume, 0))
+        return "volume";
+    if (!is_centroid(o, c))
+        return "centroid";
+    const char *fault = judge_gradient(o, c);
+    if (fault)
+        return fault;
+    return oracle_touch_after(o, times(c->depth, c->normal)) ? NULL : "depth";
+}
+
+const char *oracle_judge_contact(oracle *o, const po_contact *contact, bool swapped)
+{
+    const real sign = swapped ? -1 : 1, square = o->unit * o->unit, cube = square * o->unit;
+    const claim c = {contact->volume / cube,
+                     contact->area / square,
+                     contact->depth / o->unit,
+                     oracle_rounding(o, contact->point),
+                     oracle_point(o, contact->point),
+                     times(sign, vec_load(contact->normal)),
+                     times(sign / cube, vec_load(contact->moment))};
+    if (contact->status != PO_OK || contact->state < PO_SEPARATED || contact->state > PO_ENCLOSED)
+        return "refused";
+    if (!isfinite(c.volume + c.area + c.depth + norm(c.point) + norm(c.normal) + norm(c.moment)))
+        return "not finite";
+    if (contact->state == PO_SEPARATED) {
+        if (memcmp(contact, &(po_contact){0}, sizeof *contact) != 0)
+            return "separated, but not all zero";
+        return o->ball.radius > o->slack ? "separated, but the bodies overlap" : NULL;
+    }
+    if (o->ball.radius < -o->slack)
+        return "in contact, but the bodies are apart";
+    if (fabsl(norm(c.normal) - 1) > 1e-14)
+        return "the normal is not of unit length";
+    if (oracle_height(o, c.point) > o->slack + c.rounding)
+        return "the point is outside a body";
+    return contact->state == PO_TOUCHING ? judge_touching(o, &c) : judge_overlapping(o, &c, contact->state);
+}

@@ -1,0 +1,76 @@
+/* Judges the library's results for one pair of bodies against exact geometry. It shares no code with the
+ * library, and takes only its types.
+ *
+ * The promise is that a result is exact for bodies whose faces are misplaced by at most the slack, 1e-12 of
+ * the larger radius. So results are bracketed by the bodies with all faces moved in, and moved out. Each
+ * verdict is NULL for a right result, or else names the fault. */
+#ifndef TESTS_ORACLE_ORACLE_H
+#define TESTS_ORACLE_ORACLE_H
+
+#include "body.h"
+#include "polyoverlap/polyoverlap.h"
+#include "region.h"
+
+#define ACCURACY 1e-12
+
+/* Which way the faces of A, and of B, are moved by the slack. */
+typedef enum variant { AS_GIVEN, BOTH_IN, BOTH_OUT, A_OUT_B_IN, A_IN_B_OUT, VARIANT_COUNT } variant;
+
+/* Lengths are in units of the larger radius, from the smaller finite body's position, in the world's axes. */
+typedef struct oracle {
+    body bodies[2];
+    vec positions[2];
+    int anchor; /* The body at the origin. */
+    vec origin;
+    real unit, slack;
+    ball ball; /* The largest in the overlap. */
+    /* The rest is worked out when it is first needed. */
+    measure variants[VARIANT_COUNT];
+    real *weights; /* Of each plane, in the gradient. */
+    face_measure gradient;
+    vec last_shift;      /* The last move of B that was tried, */
+    real last_clearance; /* and the radius of the largest ball then. */
+} oracle;
+
+oracle oracle_create(const body *a, const po_pose *pose_a, const body *b, const po_pose *pose_b);
+
+void oracle_release(oracle *o);
+
+/* `swapped`: the library was given B first. */
+const char *oracle_judge_contact(oracle *o, const po_contact *contact, bool swapped);
+
+const char *oracle_judge_overlap(oracle *o, const po_overlap *overlap);
+
+/* What the verdicts are built from. */
+
+const measure *oracle_measure(oracle *o, variant which);
+
+/* Whether the bodies touch, within the slack, after B has moved. */
+bool oracle_touch_after(oracle *o, vec shift);
+
+/* The weighted sums over the overlap's faces: S, and G about the centroid. */
+face_measure oracle_gradient(oracle *o);
+
+/* How much moving faces by the slack can change S through planes that meet at shallow angles. */
+real oracle_gradient_spread(oracle *o);
+
+/* Whether the bodies, with their faces moved in, are at least `gap` apart along a unit direction. */
+bool oracle_are_apart_along(const oracle *o, vec direction, real gap);
+
+bool oracle_admits_volume(oracle *o, real volume, real error);
+
+/* The greatest height of a point above the planes of both bodies. */
+real oracle_height(const oracle *o, vec point);
+
+static inline vec oracle_point(const oracle *o, const double world[3])
+{
+    return times(1 / o->unit, minus(vec_load(world), o->origin));
+}
+
+/* How far writing a point in the world's coordinates may move it. */
+static inline real oracle_rounding(const oracle *o, const double world[3])
+{
+    return 0x1p-52 * norm(vec_load(world)) / o->unit;
+}
+
+#endif
