@@ -49,6 +49,16 @@ const char *po_status_string(po_status status)
         return "the half-spaces are unbounded: they do not close round a finite body";
     case PO_ERROR_MATRIX:
         return "the matrix is not a rotation: it scales, shears or mirrors, or is not finite";
+    case PO_ERROR_NO_DEVICE:
+        return "no OpenCL device was found: is a driver (an ICD) installed?";
+    case PO_ERROR_NO_DOUBLES:
+        return "the OpenCL device has no double precision";
+    case PO_ERROR_BUILD:
+        return "the OpenCL driver could not compile the kernels: see the build log";
+    case PO_ERROR_DEVICE_MEMORY:
+        return "the OpenCL device is out of memory";
+    case PO_ERROR_DEVICE:
+        return "an OpenCL call failed";
     }
     return "unknown status";
 }

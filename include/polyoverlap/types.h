@@ -38,7 +38,12 @@ typedef enum po_status {
     PO_ERROR_HALF_SPACE = 19,    /**< A finite body is needed here, and a half-space was given. */
     PO_ERROR_EMPTY = 20,         /**< No point lies in all the half-spaces. */
     PO_ERROR_UNBOUNDED = 21,     /**< The half-spaces do not close round a finite body. */
-    PO_ERROR_MATRIX = 22         /**< A matrix is not a rotation. */
+    PO_ERROR_MATRIX = 22,        /**< A matrix is not a rotation. */
+    PO_ERROR_NO_DEVICE = 23,     /**< There is no OpenCL driver, or it offers no usable device. */
+    PO_ERROR_NO_DOUBLES = 24,    /**< The OpenCL device has no double precision. */
+    PO_ERROR_BUILD = 25,         /**< The OpenCL driver could not compile the kernels. */
+    PO_ERROR_DEVICE_MEMORY = 26, /**< The OpenCL device is out of memory. */
+    PO_ERROR_DEVICE = 27         /**< An OpenCL call failed for another reason. */
 } po_status;
 
 /** How two bodies meet. */
