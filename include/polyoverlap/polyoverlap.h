@@ -8,8 +8,13 @@
 
 #include "backend.h"
 #include "contact.h"
+#include "mass.h"
 #include "overlap.h"
+#include "planes.h"
+#include "pose.h"
+#include "primitives.h"
 #include "shape.h"
+#include "simplify.h"
 #include "status.h"
 #include "types.h"
 

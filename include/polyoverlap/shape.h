@@ -42,6 +42,7 @@ typedef struct po_shape_options {
  * @retval PO_ERROR_LIMIT          There are more than #PO_MAX_POINTS points, or #PO_MAX_VERTICES on the hull.
  * @retval PO_ERROR_NULL           xyz or shape is NULL.
  * @retval PO_ERROR_STRUCT_SIZE    The options are malformed.
+ * @retval PO_ERROR_ISA            POLYOVERLAP_ISA names no instruction set. Any maker of shapes may say so.
  * @retval PO_ERROR_MEMORY         An allocation failed.
  */
 PO_API po_status po_shape_from_points(const double *xyz, size_t count, const po_shape_options *options,

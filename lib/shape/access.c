@@ -18,7 +18,7 @@ double po_shape_volume(const po_shape *shape)
 {
     if (!shape)
         return 0;
-    return shape->vertices.count == 0 ? HUGE_VAL : shape->volume * shape->unit * shape->unit * shape->unit;
+    return po_is_half_space(shape) ? HUGE_VAL : shape->volume * shape->unit * shape->unit * shape->unit;
 }
 
 po_status po_shape_bounds(const po_shape *shape, double low[3], double high[3])

@@ -1,14 +1,38 @@
-/* The check that every function on a finite shape starts with. */
+/* The checks of arguments that the public functions on shapes start with. */
 #ifndef PO_SHAPE_ACCESS_H
 #define PO_SHAPE_ACCESS_H
 
 #include "core/shape.h"
+#include "polyoverlap/shape.h"
+#include "sized.h"
 
-static inline po_status po_require_finite_shape(const struct po_shape *shape)
+static inline po_status po_require_finite_shape(const po_shape *shape)
 {
     if (!shape)
         return PO_ERROR_NULL;
-    return shape->vertices.count == 0 ? PO_ERROR_HALF_SPACE : PO_OK;
+    return po_is_half_space(shape) ? PO_ERROR_HALF_SPACE : PO_OK;
+}
+
+/* For a shape made from an array of points or planes. Clears the result. */
+static inline po_status po_start_new_shape(const double *values, size_t count,
+                                           const po_shape_options *options, po_shape **result)
+{
+    if (!result)
+        return PO_ERROR_NULL;
+    *result = NULL;
+    if (!values && count > 0)
+        return PO_ERROR_NULL;
+    po_shape_options known;
+    return po_read_sized(&known, sizeof known, options, sizeof known.struct_size);
+}
+
+/* For a shape made from another. Clears the result. */
+static inline po_status po_start_derived_shape(const po_shape *source, po_shape **result)
+{
+    if (!result)
+        return PO_ERROR_NULL;
+    *result = NULL;
+    return po_require_finite_shape(source);
 }
 
 #endif

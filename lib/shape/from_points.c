@@ -1,8 +1,8 @@
 #include "polyoverlap/shape.h"
 
+#include "access.h"
 #include "memory.h"
 #include "pack.h"
-#include "sized.h"
 
 /* The rest of PO_FACE_TOLERANCE is for rounding. */
 #define MERGE_TOLERANCE (0.875 * PO_FACE_TOLERANCE)
@@ -10,13 +10,7 @@
 po_status po_shape_from_points(const double *xyz, size_t count, const po_shape_options *options,
                                po_shape **shape)
 {
-    if (!shape)
-        return PO_ERROR_NULL;
-    *shape = NULL;
-    if (!xyz && count > 0)
-        return PO_ERROR_NULL;
-    po_shape_options known;
-    po_status status = po_read_sized(&known, sizeof known, options, sizeof known.struct_size);
+    po_status status = po_start_new_shape(xyz, count, options, shape);
     if (status != PO_OK)
         return status;
 

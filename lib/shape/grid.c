@@ -116,13 +116,13 @@ po_status po_grid_snap(const double *xyz, int32_t count, po_grid *grid, po_grid_
 /* The determinant has up to 165 bits, and is summed as high * 2^64 + low. */
 bool po_grid_is_above(const po_grid_point *points, const int32_t corner[3], const po_grid_point *point)
 {
-    po_wide cross[3], high = 0, low = 0;
+    po_int128 cross[3], high = 0, low = 0;
     int64_t offset[3];
     po_grid_cross(points, corner, cross);
     po_grid_offset(&points[corner[0]], point, offset);
     for (int axis = 0; axis < 3; ++axis) {
-        high += (po_wide)(int64_t)(cross[axis] >> 64) * offset[axis];
-        low += (po_wide)(uint64_t)cross[axis] * offset[axis];
+        high += (po_int128)(int64_t)(cross[axis] >> 64) * offset[axis];
+        low += (po_int128)(uint64_t)cross[axis] * offset[axis];
     }
     high += low >> 64;
     return high > 0 || (high == 0 && (uint64_t)low != 0);

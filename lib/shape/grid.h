@@ -10,7 +10,7 @@
 #define PO_LEAST_RADIUS 1e-60
 #define PO_GREATEST_RADIUS 1e60
 
-__extension__ typedef __int128 po_wide;
+__extension__ typedef __int128 po_int128;
 
 typedef struct po_grid_point {
     double x, y, z; /* Integers, of at most 2^53. */
@@ -41,19 +41,19 @@ static inline void po_grid_offset(const po_grid_point *from, const po_grid_point
 }
 
 /* (b - a) x (c - a) for the triangle a, b, c. */
-static inline void po_grid_cross(const po_grid_point *points, const int32_t corner[3], po_wide cross[3])
+static inline void po_grid_cross(const po_grid_point *points, const int32_t corner[3], po_int128 cross[3])
 {
     int64_t u[3], v[3];
     po_grid_offset(&points[corner[0]], &points[corner[1]], u);
     po_grid_offset(&points[corner[0]], &points[corner[2]], v);
-    cross[0] = (po_wide)u[1] * v[2] - (po_wide)u[2] * v[1];
-    cross[1] = (po_wide)u[2] * v[0] - (po_wide)u[0] * v[2];
-    cross[2] = (po_wide)u[0] * v[1] - (po_wide)u[1] * v[0];
+    cross[0] = (po_int128)u[1] * v[2] - (po_int128)u[2] * v[1];
+    cross[1] = (po_int128)u[2] * v[0] - (po_int128)u[0] * v[2];
+    cross[2] = (po_int128)u[0] * v[1] - (po_int128)u[1] * v[0];
 }
 
 /* Within two roundings, and far quicker than the cast. The low half is signed so that the two halves of a
  * small negative number do not cancel. */
-static inline double po_wide_to_double(po_wide value)
+static inline double po_int128_to_double(po_int128 value)
 {
     const int64_t low = (int64_t)value;
     return (double)(int64_t)((value - low) >> 64) * 0x1p64 + (double)low;
@@ -62,9 +62,10 @@ static inline double po_wide_to_double(po_wide value)
 /* The cross product with each component correct to rounding, however thin the triangle. */
 static inline po_row po_grid_normal(const po_grid_point *points, const int32_t corner[3])
 {
-    po_wide cross[3];
+    po_int128 cross[3];
     po_grid_cross(points, corner, cross);
-    return (po_row){po_wide_to_double(cross[0]), po_wide_to_double(cross[1]), po_wide_to_double(cross[2]), 0};
+    return (po_row){po_int128_to_double(cross[0]), po_int128_to_double(cross[1]),
+                    po_int128_to_double(cross[2]), 0};
 }
 
 /* Whether a point lies strictly on the side from which a triangle runs anticlockwise. Exact. */

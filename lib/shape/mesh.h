@@ -7,7 +7,8 @@
 
 typedef struct po_mesh {
     int32_t vertex_count, face_count, side_count;
-    po_row *vertices, *planes;
+    po_row *vertices; /* w is the index in the input. */
+    po_row *planes;
     int32_t *first_sides; /* Where each face's sides start, and where the last one's end. */
     po_side *sides;
     int32_t *twins;   /* For each side, the same edge of the neighbouring face. */

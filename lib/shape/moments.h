@@ -2,7 +2,7 @@
 #ifndef PO_SHAPE_MOMENTS_H
 #define PO_SHAPE_MOMENTS_H
 
-#include "rows.h"
+#include "inertia.h"
 
 /* The faces of a mesh or of a shape. */
 typedef struct po_surface {
@@ -21,7 +21,7 @@ static inline po_surface po_surface_of(const struct po_shape *shape)
 /* The centroid, with the volume as w. */
 po_row po_surface_centroid(const po_surface *surface);
 
-/* The integral of (x - about)(x - about)^T over the volume, for a point `about` within it. */
-void po_surface_second_moments(const po_surface *surface, po_row about, double moments[3][3]);
+/* Sets a spread's moments along its axes, given the centroid. */
+void po_surface_second_moments(const po_surface *surface, po_row centroid, po_spread *spread);
 
 #endif

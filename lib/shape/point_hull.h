@@ -17,10 +17,12 @@ typedef struct po_point_hull {
 /* The hull's arrays come from `pool`. A point within half of PO_FACE_TOLERANCE of a vertex is left out. */
 po_status po_point_hull_build(const double *xyz, size_t count, po_pool *pool, po_point_hull *hull);
 
-/* A vertex as it was given. */
+/* A vertex as it was given, with its index in the input as w. */
 static inline po_row po_point_hull_vertex(const po_point_hull *hull, int32_t vertex)
 {
-    return po_row_load(&hull->xyz[3 * (size_t)hull->points[vertex].source]);
+    const int32_t source = hull->points[vertex].source;
+    const double *xyz = &hull->xyz[3 * (size_t)source];
+    return (po_row){xyz[0], xyz[1], xyz[2], source};
 }
 
 static inline int32_t po_edge_start(const po_facet *facets, int32_t edge)

@@ -71,6 +71,13 @@ static inline double po_row_height(po_row plane, po_row point)
     return po_row_dot(plane, point) - plane.w;
 }
 
+/* The unit normals of a regular tetrahedron, for i from 0 to 3. */
+static inline po_row po_tetrahedron_normal(int i)
+{
+    const double x = i & 1 ? -1 : 1, y = i & 2 ? -1 : 1;
+    return po_row_divide((po_row){x, y, x * y, 0}, sqrt(3));
+}
+
 static inline bool po_all_finite(const double *values, size_t count)
 {
     bool finite = true;

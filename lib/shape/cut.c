@@ -1,0 +1,85 @@
+#include "polyoverlap/planes.h"
+
+#include "access.h"
+#include "plane.h"
+#include "sketch.h"
+
+/* A vertex this near the plane belongs to both halves, and neither gets a sliver of an edge there. */
+static double snapped_height(const po_shape *shape, po_row plane, int32_t vertex)
+{
+    const double height = po_row_height(plane, po_vertices_of(shape)[vertex]);
+    return fabs(height) <= PO_FACE_TOLERANCE / 8 * shape->radius ? 0 : height;
+}
+
+/* Where a side crosses the plane. It starts from the nearer end, which gives both halves the same bits. */
+static po_row crossing(const po_shape *shape, po_side side, double from_height, double to_height)
+{
+    const bool forwards = -from_height < to_height || (-from_height == to_height && side.from < side.to);
+    const po_row start = po_vertices_of(shape)[forwards ? side.from : side.to];
+    const po_row end = po_vertices_of(shape)[forwards ? side.to : side.from];
+    const double part = (forwards ? -from_height : to_height) / (to_height - from_height);
+    return po_row_add(start, po_row_scale(po_row_sub(end, start), part));
+}
+
+static void sketch_below(const po_shape *shape, po_row plane, po_sketch *sketch)
+{
+    sketch->vertex_count = sketch->plane_count = 0;
+    for (int32_t vertex = 0; vertex < shape->vertices.count; ++vertex)
+        if (snapped_height(shape, plane, vertex) <= 0)
+            po_sketch_add_vertex(sketch, po_vertices_of(shape)[vertex]);
+    for (int32_t face = 0; face < shape->planes.count; ++face) {
+        bool remains = false;
+        for (int32_t i = po_first_sides_of(shape)[face]; i < po_first_sides_of(shape)[face + 1]; ++i) {
+            const po_side side = po_sides_of(shape)[i];
+            const double from = snapped_height(shape, plane, side.from),
+                         to = snapped_height(shape, plane, side.to);
+            remains |= from < 0;
+            if (from < 0 && to > 0)
+                po_sketch_add_vertex(sketch, crossing(shape, side, from, to));
+        }
+        if (remains)
+            po_sketch_add_plane(sketch, po_planes_of(shape)[face], po_planes_of(shape)[face].w);
+    }
+    po_sketch_add_plane(sketch, plane, plane.w);
+}
+
+static po_status build_below(const po_shape *shape, po_row plane, po_sketch *sketch, po_shape **half)
+{
+    sketch_below(shape, plane, sketch);
+    const po_status status = po_sketch_build(sketch, half);
+    return status == PO_ERROR_FLAT || status == PO_ERROR_TOO_FEW_POINTS ? PO_OK : status;
+}
+
+static po_status cut(const po_shape *shape, po_row plane, po_pool *pool, po_shape **below, po_shape **above)
+{
+    const int32_t most_vertices = shape->vertices.count + shape->side_count / 2;
+    po_sketch sketch = po_sketch_take(pool, most_vertices, shape->planes.count + 1, shape->unit);
+    if (pool->failed)
+        return PO_ERROR_MEMORY;
+    plane.w /= shape->unit;
+    po_status status = build_below(shape, plane, &sketch, below);
+    if (status == PO_OK)
+        status = build_below(shape, (po_row){-plane.x, -plane.y, -plane.z, -plane.w}, &sketch, above);
+    if (status != PO_OK) {
+        po_shape_destroy(*below);
+        *below = NULL;
+    }
+    return status;
+}
+
+po_status po_shape_cut(const po_shape *shape, const double plane[4], po_shape **below, po_shape **above)
+{
+    if (above)
+        *above = NULL;
+    po_status status = po_start_derived_shape(shape, below);
+    if (!plane || !above)
+        return PO_ERROR_NULL;
+    po_row unit_plane;
+    if (status == PO_OK)
+        status = po_read_plane(plane, &unit_plane);
+    po_pool pool = {0};
+    if (status == PO_OK)
+        status = cut(shape, unit_plane, &pool, below, above);
+    po_pool_release(&pool);
+    return status;
+}

@@ -1,0 +1,127 @@
+/* About an interior point, the plane at the distance h along n is dual to the point n / h, and the faces of
+ * those points' hull are dual to the vertices. The vertices' errors grow with the shape's aspect, so a shape
+ * that turns out long or thin is found again, in the affine frame that makes it round. */
+#include "polyoverlap/planes.h"
+
+#include "access.h"
+#include "deep_point.h"
+#include "inertia.h"
+#include "mesh.h"
+#include "plane.h"
+
+/* The greatest ratio of the vertices' distance to the planes' at which one pass is accurate. */
+#define ROUND_ENOUGH 8
+
+typedef struct half_spaces {
+    po_row *planes;
+    int32_t count;
+} half_spaces;
+
+/* Returns the largest length among the points, or 0 if the frame's centre is not inside. */
+static double find_dual_points(half_spaces set, const po_round_frame *frame, double *xyz)
+{
+    double largest = 0;
+    for (int32_t i = 0; i < set.count; ++i) {
+        const double distance = -po_row_height(set.planes[i], frame->centre);
+        if (distance <= 0)
+            return 0;
+        const po_row point = po_row_divide(po_along_axes(frame->axes, set.planes[i]), distance);
+        largest = po_greater(largest, po_row_dot(point, point));
+        po_row_store(point, &xyz[3 * (size_t)i]);
+    }
+    return sqrt(largest);
+}
+
+/* One step of Newton's method onto three of a vertex's planes, if they meet at good angles. It makes the
+ * corners of a block with axis-aligned faces exact. */
+static po_row polish(half_spaces set, const po_mesh *dual, int32_t face, po_row vertex)
+{
+    const int32_t first = dual->first_sides[face], count = dual->first_sides[face + 1] - first;
+    po_row planes[3], step = {0};
+    for (int32_t i = 0; i < 3; ++i)
+        planes[i] = set.planes[(int32_t)dual->vertices[dual->sides[first + i * count / 3].from].w];
+    const double determinant = po_row_dot(planes[0], po_row_cross(planes[1], planes[2]));
+    if (fabs(determinant) < 0.25)
+        return vertex;
+    for (int i = 0; i < 3; ++i) {
+        const po_row edge = po_row_cross(planes[po_next_side(i)], planes[po_previous_side(i)]);
+        step = po_row_add(step, po_row_scale(edge, po_row_height(planes[i], vertex) / determinant));
+    }
+    return po_row_sub(vertex, step);
+}
+
+static po_status build_in_frame(half_spaces set, const po_round_frame *frame, po_pool *pool, double *aspect,
+                                po_shape **shape)
+{
+    double *points = PO_TAKE(pool, double, 3 * (size_t)set.count);
+    if (!points)
+        return PO_ERROR_MEMORY;
+    const double largest = find_dual_points(set, frame, points);
+    if (largest == 0)
+        return PO_ERROR_FLAT;
+    po_mesh dual;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the pool still holds the points after this call. */
+    const po_status status =
+        po_mesh_from_points(points, (size_t)set.count, PO_FACE_TOLERANCE / 32, pool, &dual);
+    if (status != PO_OK)
+        return status == PO_ERROR_FLAT || status == PO_ERROR_TOO_FEW_POINTS ? PO_ERROR_UNBOUNDED : status;
+
+    double *xyz = PO_TAKE(pool, double, 3 * dual.face_count);
+    if (!xyz)
+        return PO_ERROR_MEMORY;
+    for (int32_t face = 0; face < dual.face_count; ++face) {
+        const po_row plane = dual.planes[face];
+        if (plane.w <= PO_TOLERANCE / 2 * largest)
+            return PO_ERROR_UNBOUNDED;
+        *aspect = po_greater(*aspect, largest / plane.w);
+        const po_row vertex =
+            po_row_add(frame->centre, po_from_axes(frame->axes, po_row_divide(plane, plane.w)));
+        po_row_store(polish(set, &dual, face, vertex), &xyz[3 * face]);
+    }
+    return po_shape_from_points(xyz, (size_t)dual.face_count, NULL, shape);
+}
+
+static po_status intersect(half_spaces set, po_shape **shape)
+{
+    po_row deep;
+    po_status status = po_find_deep_point(set.planes, set.count, &deep);
+    if (status != PO_OK)
+        return status;
+    po_round_frame frame = {.centre = deep,
+                            .axes = {{deep.w, 0, 0, 0}, {0, deep.w, 0, 0}, {0, 0, deep.w, 0}}};
+    po_pool pool = {0};
+    double aspect = 0;
+    status = build_in_frame(set, &frame, &pool, &aspect, shape);
+    po_pool_release(&pool);
+    if (status != PO_OK || aspect <= ROUND_ENOUGH)
+        return status;
+
+    frame = po_shape_round_frame(*shape);
+    po_shape_destroy(*shape);
+    *shape = NULL;
+    status = build_in_frame(set, &frame, &pool, &aspect, shape);
+    po_pool_release(&pool);
+    return status;
+}
+
+po_status po_shape_from_half_spaces(const double *planes, size_t count, const po_shape_options *options,
+                                    po_shape **shape)
+{
+    po_status status = po_start_new_shape(planes, count, options, shape);
+    if (status != PO_OK)
+        return status;
+    if (count == 0)
+        return PO_ERROR_UNBOUNDED;
+    if (count > PO_MAX_POINTS)
+        return PO_ERROR_LIMIT;
+
+    po_pool pool = {0};
+    const half_spaces set = {PO_TAKE(&pool, po_row, count), (int32_t)count};
+    status = set.planes ? PO_OK : PO_ERROR_MEMORY;
+    for (size_t i = 0; i < count && status == PO_OK; ++i)
+        status = po_read_plane(&planes[4 * i], &set.planes[i]);
+    if (status == PO_OK)
+        status = intersect(set, shape);
+    po_pool_release(&pool);
+    return status;
+}

@@ -1,0 +1,89 @@
+#include "inertia.h"
+
+#include "moments.h"
+#include "rotation.h"
+
+/* Moments that differ by less than this part are equal, so that rounding does not choose a cube's axes. */
+#define SAME_MOMENT 0x1p-48
+
+/* Turns axis p towards axis q, by the angle with this cosine and sine. */
+static void turn(po_spread *spread, int p, int q, double c, double s)
+{
+    double(*m)[3] = spread->moments;
+    const po_row a = spread->axes[p], b = spread->axes[q];
+    const int r = 3 - p - q;
+    const double pp = m[p][p], qq = m[q][q], pq = m[p][q], pr = m[p][r], qr = m[q][r];
+    spread->axes[p] = po_row_add(po_row_scale(a, c), po_row_scale(b, s));
+    spread->axes[q] = po_row_sub(po_row_scale(b, c), po_row_scale(a, s));
+    m[p][p] = c * c * pp + 2 * c * s * pq + s * s * qq;
+    m[q][q] = s * s * pp - 2 * c * s * pq + c * c * qq;
+    m[p][r] = m[r][p] = c * pr + s * qr;
+    m[q][r] = m[r][q] = c * qr - s * pr;
+    m[p][q] = m[q][p] = 0; /* Both kinds of turn below make it so. */
+}
+
+/* Jacobi's method, which converges quadratically, and keeps small eigenvalues of a nearly diagonal matrix. */
+void po_spread_diagonalise(po_spread *spread)
+{
+    enum { SWEEPS = 8 };
+    double(*m)[3] = spread->moments;
+    for (int step = 0; step < 3 * SWEEPS; ++step) {
+        const int p = step % 3, q = (step + 1) % 3;
+        if (fabs(m[p][q]) <= SAME_MOMENT * sqrt(fabs(m[p][p])) * sqrt(fabs(m[q][q])))
+            continue;
+        const double half_gap = (m[p][p] - m[q][q]) / 2;
+        const double tangent = m[p][q] / (half_gap + copysign(hypot(half_gap, m[p][q]), half_gap));
+        const double cosine = 1 / sqrt(1 + tangent * tangent);
+        turn(spread, p, q, cosine, tangent * cosine);
+    }
+    for (int step = 0; step < 3; ++step) {
+        const int p = step % 2;
+        if (m[p + 1][p + 1] > (1 + SAME_MOMENT) * m[p][p])
+            turn(spread, p, p + 1, 0, 1);
+    }
+}
+
+void po_spread_describe(const po_spread *spread, double unit, po_mass_properties *properties)
+{
+    const double scale = unit * unit * unit * unit * unit;
+    double axes[3][3], least = 0;
+    for (int k = 0; k < 3; ++k) {
+        const int p = po_next_side(k), q = po_previous_side(k);
+        least = po_greater(least, scale * (spread->moments[p][p] + spread->moments[q][q]));
+        properties->principal_moments[k] = least;
+        po_row_store(spread->axes[k], axes[k]);
+    }
+    for (int i = 0; i < 3; ++i) {
+        for (int j = 0; j < 3; ++j) {
+            properties->inertia[i][j] = 0;
+            for (int k = 0; k < 3; ++k)
+                properties->inertia[i][j] += properties->principal_moments[k] * (axes[k][i] * axes[k][j]);
+        }
+    }
+    po_quaternion_from_axes(spread->axes, properties->principal_frame);
+}
+
+/* A slanting needle's small moments drown in the rounding of its large one, so they are integrated again
+ * along the axes that the first pass finds. */
+po_spread po_shape_spread(const po_shape *shape)
+{
+    const po_surface surface = po_surface_of(shape);
+    po_spread spread = po_spread_empty();
+    for (int pass = 0; pass < 2; ++pass) {
+        po_surface_second_moments(&surface, shape->centre, &spread);
+        po_spread_diagonalise(&spread);
+    }
+    return spread;
+}
+
+po_round_frame po_shape_round_frame(const po_shape *shape)
+{
+    const po_spread spread = po_shape_spread(shape);
+    po_round_frame frame = {.centre = po_row_scale(shape->centre, shape->unit)};
+    for (int i = 0; i < 3; ++i) {
+        const double length = shape->unit * sqrt(spread.moments[i][i] / shape->volume);
+        frame.axes[i] = po_row_scale(spread.axes[i], length);
+        frame.duals[i] = po_row_divide(spread.axes[i], length);
+    }
+    return frame;
+}

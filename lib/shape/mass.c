@@ -1,0 +1,61 @@
+#include "polyoverlap/mass.h"
+
+#include "access.h"
+#include "inertia.h"
+#include "rotation.h"
+#include "sketch.h"
+
+po_status po_shape_mass_properties(const po_shape *shape, po_mass_properties *properties)
+{
+    if (!properties)
+        return PO_ERROR_NULL;
+    *properties = (po_mass_properties){0};
+    const po_status status = po_require_finite_shape(shape);
+    if (status != PO_OK)
+        return status;
+
+    const po_spread spread = po_shape_spread(shape);
+    po_spread_describe(&spread, shape->unit, properties);
+    properties->volume = po_shape_volume(shape);
+    po_row_store(po_row_scale(shape->centre, shape->unit), properties->centroid);
+    properties->inscribed_radius = shape->centre.w * shape->unit;
+    double farthest = 0;
+    for (int32_t i = 0; i < shape->vertices.count; ++i)
+        farthest = po_greater(farthest, po_row_length(po_row_sub(po_vertices_of(shape)[i], shape->centre)));
+    properties->bounding_radius = farthest * shape->unit;
+    return PO_OK;
+}
+
+static po_status copy_along(const po_shape *shape, const po_row axes[3], po_pool *pool, po_shape **copy)
+{
+    po_sketch sketch = po_sketch_take(pool, shape->vertices.count, shape->planes.count, shape->unit);
+    if (pool->failed)
+        return PO_ERROR_MEMORY;
+    for (int32_t i = 0; i < shape->vertices.count; ++i)
+        po_sketch_add_vertex(&sketch,
+                             po_along_axes(axes, po_row_sub(po_vertices_of(shape)[i], shape->centre)));
+    for (int32_t i = 0; i < shape->planes.count; ++i) {
+        const po_row plane = po_planes_of(shape)[i];
+        po_sketch_add_plane(&sketch, po_along_axes(axes, plane), -po_row_height(plane, shape->centre));
+    }
+    return po_sketch_build(&sketch, copy);
+}
+
+po_status po_shape_to_principal_frame(const po_shape *shape, po_shape **copy, po_pose *pose)
+{
+    if (pose)
+        *pose = PO_IDENTITY_POSE;
+    po_status status = po_start_derived_shape(shape, copy);
+    if (status != PO_OK)
+        return status;
+
+    const po_spread spread = po_shape_spread(shape);
+    po_pool pool = {0};
+    status = copy_along(shape, spread.axes, &pool, copy);
+    po_pool_release(&pool);
+    if (status == PO_OK && pose) {
+        po_row_store(po_row_scale(shape->centre, shape->unit), pose->position);
+        po_quaternion_from_axes(spread.axes, pose->rotation);
+    }
+    return status;
+}

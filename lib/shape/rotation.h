@@ -1,0 +1,13 @@
+/* Rotations as quaternions. */
+#ifndef PO_SHAPE_ROTATION_H
+#define PO_SHAPE_ROTATION_H
+
+#include "rows.h"
+
+#define PO_IDENTITY_POSE ((po_pose){{0, 0, 0}, {1, 0, 0, 0}, 1})
+
+/* The unit quaternion, with w >= 0, that turns x, y and z onto three nearly orthonormal, right-handed axes.
+ */
+void po_quaternion_from_axes(const po_row *axes, double quaternion[4]);
+
+#endif
