@@ -1,3 +1,4 @@
+add_subdirectory(shape)
 if(POLYOVERLAP_EXAMPLES)
   add_subdirectory(command)
 endif()
