@@ -10,19 +10,21 @@
 
 #include "pair.h"
 
-enum { PO_CACHE_EMPTY = 0, PO_CACHE_AXIS = 1, PO_CACHE_OVERLAP = 2 };
+/* A cache's key says what it holds, and roughly how long that takes to check: pairs sorted by it keep their
+ * lanes in step. */
+enum { PO_CACHE_EMPTY = 0, PO_FIRST_AXIS_KEY = 1, PO_FIRST_OVERLAP_KEY = 16, PO_CACHE_KEYS = 80 };
 
 enum {
     PO_CACHE_VERTICES = 29, /* With their 2 n - 4 triangles they fill the cache. */
     PO_CACHE_TRIANGLES = 2 * PO_CACHE_VERTICES - 4,
     PO_CACHE_WORDS = 28,
     PO_NAME_SIDE_BITS = 16, /* A vertex's name: a side, then a face of the other body, then the body. */
-    PO_NAME_FACE_BITS = 15,
-    PO_CORNER_BITS = 5 /* A triangle: three indices of vertices. */
+    PO_NAME_FACE_BITS = 15, /* As PO_MOST_CACHED_FACES. */
+    PO_CORNER_BITS = 5      /* A triangle: three indices of vertices. */
 };
 
 typedef struct po_cache_header {
-    uint8_t kind;
+    uint8_t key;
     uint8_t crossing_count, vertex_count; /* Crossings come first. */
     uint8_t apex, apex_body;
     /* First come the triangles of the body that the apex is not from. Last come those of its own body that
@@ -50,24 +52,37 @@ PO_INLINE PO_GLOBAL po_memory *po_memory_of(const po_job *job)
     return (PO_GLOBAL po_memory *)job->cache;
 }
 
+PO_INLINE uint8_t po_axis_key(const po_job *job)
+{
+    return (uint8_t)po_least(PO_FIRST_AXIS_KEY + (job->a->vertices.count + job->b->vertices.count) / 8,
+                             PO_FIRST_OVERLAP_KEY - 1);
+}
+
+PO_INLINE uint8_t po_overlap_key(int32_t crossings, int32_t vertices)
+{
+    return (uint8_t)(PO_FIRST_OVERLAP_KEY +
+                     4 * po_least(crossings <= 14 ? po_most(crossings - 3, 0) : 8 + crossings / 4, 15) +
+                     po_least(vertices - crossings, 3));
+}
+
 PO_INLINE uint32_t po_vertex_name(int32_t body, int32_t side, int32_t face)
 {
     return (uint32_t)side | (uint32_t)face << PO_NAME_SIDE_BITS | (uint32_t)body << 31;
 }
 
-PO_INLINE int32_t po_name_body(uint32_t name)
+PO_INLINE uint32_t po_name_body(uint32_t name)
 {
-    return (int32_t)(name >> 31);
+    return name >> 31;
 }
 
-PO_INLINE int32_t po_name_side(uint32_t name)
+PO_INLINE uint32_t po_name_side(uint32_t name)
 {
-    return (int32_t)(name % (1U << PO_NAME_SIDE_BITS));
+    return name % (1U << PO_NAME_SIDE_BITS);
 }
 
-PO_INLINE int32_t po_name_face(uint32_t name)
+PO_INLINE uint32_t po_name_face(uint32_t name)
 {
-    return (int32_t)(name >> PO_NAME_SIDE_BITS) % (1 << PO_NAME_FACE_BITS);
+    return (name >> PO_NAME_SIDE_BITS) % (1U << PO_NAME_FACE_BITS);
 }
 
 /* Each round is a bijection of the hash, so a change to any one word always shows. The first constant must
@@ -91,7 +106,7 @@ PO_INLINE void po_remember_axis(const po_job *const jobs[PO_LANES], po_vec axis,
         if (!(lanes >> i & 1))
             continue;
         PO_GLOBAL po_memory *memory = po_memory_of(jobs[i]);
-        memory->head.header.kind = PO_CACHE_AXIS;
+        memory->head.header.key = po_axis_key(jobs[i]);
         memory->body.axis[0] = (int32_t)PO_LANE(scaled.x, i);
         memory->body.axis[1] = (int32_t)PO_LANE(scaled.y, i);
         memory->body.axis[2] = (int32_t)PO_LANE(scaled.z, i);

@@ -9,9 +9,10 @@
 
 enum { PO_GJK_ITERATIONS = 64 };
 
-/* A point of A - B, and the vertex of B in it. */
+/* A point of A - B, and the index of the vertex of B in it. */
 typedef struct po_corner {
-    po_vec point, on_b;
+    po_vec point;
+    po_real of_b;
 } po_corner;
 
 typedef struct po_simplex {
@@ -22,86 +23,78 @@ typedef struct po_simplex {
 
 PO_INLINE po_corner po_corner_of(po_support support)
 {
-    const po_corner corner = {po_difference(support), support.b.v};
+    const po_corner corner = {po_difference(support), support.b.w};
     return corner;
 }
 
 PO_INLINE po_corner po_choose_corner(po_mask mask, po_corner yes, po_corner no)
 {
-    const po_corner corner = {po_choose(mask, yes.point, no.point), po_choose(mask, yes.on_b, no.on_b)};
+    const po_corner corner = {po_choose(mask, yes.point, no.point), po_select(mask, yes.of_b, no.of_b)};
     return corner;
 }
 
-/* An edge from the new point q to an old one. */
-typedef struct po_spoke {
-    po_vec along;
-    po_vec twist; /* q x along. */
-    po_real gain; /* How much nearer, squared, the origin is to the edge than to q. */
-} po_spoke;
-
-PO_INLINE po_spoke po_spoke_to(po_vec q, po_vec old, po_mask exists)
+/* How much nearer, squared, the origin is to the edge from q along `spoke` than to q. */
+PO_INLINE po_real po_spoke_gain(po_vec q, po_vec spoke)
 {
-    const po_vec along = po_sub(old, q);
-    const po_real toward = po_max(-po_dot(q, along), po_splat(0));
-    const po_real gain = toward * toward / (po_dot(along, along) + PO_TINY);
-    const po_spoke spoke = {along, po_cross(q, along), po_select(exists, gain, po_splat(0))};
-    return spoke;
+    const po_real toward = po_min(po_dot(q, spoke), po_splat(0));
+    return toward * toward / po_dot_plus(spoke, spoke, po_splat(PO_TINY));
 }
 
-/* The triangle between two spokes. */
-typedef struct po_wedge {
-    po_vec normal;
-    po_real offset; /* normal.q */
-    po_mask under;  /* The origin's foot on its plane lies between the spokes. */
-} po_wedge;
-
-PO_INLINE po_wedge po_wedge_between(po_vec q, const po_spoke *first, const po_spoke *second)
+/* Whether the origin's foot on the plane of two spokes, which has this normal, lies between them. */
+PO_INLINE po_mask po_is_under_wedge(po_vec q, po_vec normal, po_vec first, po_vec second)
 {
-    const po_vec normal = po_cross(first->along, second->along);
-    const po_wedge wedge = {normal, po_dot(normal, q),
-                            (po_dot(normal, first->twist) > 0) & (po_dot(normal, second->twist) < 0)};
-    return wedge;
+    const po_vec across = po_cross(normal, q);
+    return (po_dot(across, first) > 0) & (po_dot(across, second) < 0);
 }
 
-/* Adds a point in the active lanes, and keeps the face of the simplex that is nearest to the origin. As the
- * point made progress, that face holds it: so only the three spokes and three wedges at it compete. */
+/* Adds a point q in the active lanes, and keeps the face of the simplex that is nearest to the origin. As q
+ * made progress, that face holds it: so only the spokes from q and the wedges between them compete. */
 PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask active)
 {
+    po_corner *c = simplex->corner;
     const po_vec q = added.point;
-    const po_corner c0 = simplex->corner[0], c1 = simplex->corner[1], c2 = simplex->corner[2];
-    const po_mask two = simplex->count >= 2, three = simplex->count >= 3;
-    const po_spoke s0 = po_spoke_to(q, c0.point, active), s1 = po_spoke_to(q, c1.point, two),
-                   s2 = po_spoke_to(q, c2.point, three);
-    const po_wedge w0 = po_wedge_between(q, &s0, &s1), w1 = po_wedge_between(q, &s1, &s2),
-                   w2 = po_wedge_between(q, &s2, &s0);
-
-    const po_real volume = po_dot(w0.normal, s2.along);
-    const po_mask sees0 = volume * w0.offset > 0, sees1 = volume * w1.offset > 0,
-                  sees2 = volume * w2.offset > 0;
-    const po_mask inside = three & po_not(sees0 | sees1 | sees2);
-    const po_mask on0 = two & w0.under & (sees0 | po_not(three));
-    const po_mask on1 = three & w1.under & sees1 & po_not(on0);
-    const po_mask on2 = three & w2.under & sees2 & po_not(on0 | on1);
-    const po_mask on_wedge = on0 | on1 | on2, on_spoke = po_not(on_wedge | inside);
-    const po_real gain = po_max(s0.gain, po_max(s1.gain, s2.gain));
-    const po_mask from1 = on1 | (on_spoke & (s1.gain == gain));
-    const po_mask from2 = on2 | (on_spoke & (s2.gain == gain));
-
-    const po_corner second = po_choose_corner(from2, c2, po_choose_corner(from1, c1, c0));
-    const po_vec along = po_sub(second.point, q),
-                 twist = po_choose(from2, s2.twist, po_choose(from1, s1.twist, s0.twist));
-    const po_vec normal = po_choose(on2, w2.normal, po_choose(on1, w1.normal, w0.normal));
+    const po_mask two = active & (simplex->count >= 2), three = active & (simplex->count >= 3);
+    const po_vec e0 = po_sub(c[0].point, q);
+    po_real gain = po_spoke_gain(q, e0);
+    po_mask on_wedge = po_mask_of(0), inside = on_wedge;
+    po_vec normal = e0;
+    if (po_any(two)) {
+        const po_vec e1 = po_sub(c[1].point, q);
+        const po_real gain1 = po_keep(two, po_spoke_gain(q, e1));
+        normal = po_cross(e0, e1);
+        on_wedge = two & po_is_under_wedge(q, normal, e0, e1);
+        po_mask lose0 = gain1 > gain;
+        gain = po_max(gain, gain1);
+        if (po_any(three)) {
+            const po_vec e2 = po_sub(c[2].point, q), normal1 = po_cross(e1, e2), normal2 = po_cross(e2, e0);
+            const po_real gain2 = po_keep(three, po_spoke_gain(q, e2)), volume = po_dot(normal, e2);
+            const po_mask sees0 = volume * po_dot(normal, q) > 0,
+                          sees1 = three & (volume * po_dot(normal1, q) > 0),
+                          sees2 = three & (volume * po_dot(normal2, q) > 0);
+            on_wedge &= sees0 | po_not(three);
+            const po_mask on1 = sees1 & po_not(on_wedge) & po_is_under_wedge(q, normal1, e1, e2);
+            const po_mask on2 = sees2 & po_not(on_wedge | on1) & po_is_under_wedge(q, normal2, e2, e0);
+            inside = three & po_not(sees0 | sees1 | sees2);
+            on_wedge |= on1 | on2;
+            const po_mask to2 = po_not(on_wedge | inside) & (gain2 > gain);
+            normal = po_choose(on1, normal1, po_choose(on2, normal2, normal));
+            gain = po_max(gain, gain2);
+            lose0 &= po_not(to2 | inside);
+            c[3] = po_choose_corner(inside, c[2], c[3]);
+            c[0] = po_choose_corner(on1 | to2, c[2], c[0]);
+            c[1] = po_choose_corner(on2, c[2], c[1]);
+        }
+        c[0] = po_choose_corner(lose0 & po_not(on_wedge), c[1], c[0]);
+        c[2] = po_choose_corner(active, c[1], c[2]);
+    }
+    const po_vec spoke = po_sub(c[0].point, q);
+    const po_vec off_spoke = po_choose(gain > 0, po_cross(po_cross(q, spoke), spoke), po_negate(q));
     const po_vec off_wedge = po_choose(po_dot(normal, q) > 0, po_negate(normal), normal);
-    const po_vec off_spoke = po_choose(gain > 0, po_cross(twist, along), po_negate(q));
-    const po_real count = po_select(on_spoke, po_select(gain > 0, po_splat(2), po_splat(1)),
-                                    po_select(inside, po_splat(4), po_splat(3)));
-
+    const po_real count = po_select(on_wedge, po_splat(3), po_select(gain > 0, po_splat(2), po_splat(1)));
     simplex->axis = po_choose(active, po_choose(on_wedge, off_wedge, off_spoke), simplex->axis);
-    simplex->count = po_select(active, count, simplex->count);
-    simplex->corner[3] = po_choose_corner(active, c2, simplex->corner[3]);
-    simplex->corner[2] = po_choose_corner(active & po_not(on1), po_choose_corner(on2, c0, c1), c2);
-    simplex->corner[1] = po_choose_corner(active, second, c1);
-    simplex->corner[0] = po_choose_corner(active, added, c0);
+    simplex->count = po_select(active, po_select(inside, po_splat(4), count), simplex->count);
+    c[1] = po_choose_corner(active, c[0], c[1]);
+    c[0] = po_choose_corner(active, added, c[0]);
 }
 
 /* Returns the lanes that simplex->axis separates. With `early` it leaves at the first such axis, else at the
@@ -138,8 +131,8 @@ PO_INLINE po_mask po_gjk(const po_pairs *pairs, po_simplex *simplex, bool early)
     return apart;
 }
 
-/* The point of a simplex of up to three corners that is nearest to the origin, and its part on B. */
-PO_STEP po_corner po_nearest_corner(const po_simplex *simplex)
+/* The weights of corners 1 and 2 in the point of a simplex, of up to three, that is nearest to the origin. */
+PO_STEP po_vec po_nearest_weights(const po_simplex *simplex)
 {
     const po_corner *c = simplex->corner;
     const po_vec q = c[0].point, e1 = po_sub(c[1].point, q), e2 = po_sub(c[2].point, q);
@@ -147,14 +140,26 @@ PO_STEP po_corner po_nearest_corner(const po_simplex *simplex)
     const po_real zero = po_splat(0), one = po_splat(1);
     /* The weight of the third corner; then the best along the first edge, which absorbs its error. */
     const po_real third = po_dot(normal, po_exact_cross(q, e1)) / (po_dot(normal, normal) + PO_TINY);
-    const po_real w2 = po_select(simplex->count == 3, po_min(po_max(third, zero), one), zero);
-    const po_vec base = po_add_scaled(q, w2, e2);
-    const po_real second = -po_dot(base, e1) / (po_dot(e1, e1) + PO_TINY);
-    const po_real w1 = po_select(simplex->count >= 2, po_min(po_max(second, zero), one - w2), zero);
-    const po_corner nearest = {
-        po_add_scaled(base, w1, e1),
-        po_add_scaled(po_between(c[0].on_b, c[2].on_b, w2), w1, po_sub(c[1].on_b, c[0].on_b))};
-    return nearest;
+    const po_real w2 = po_keep(simplex->count >= 3, po_min(po_max(third, zero), one));
+    const po_real second = -po_dot(po_add_scaled(q, w2, e2), e1) / (po_dot(e1, e1) + PO_TINY);
+    return po_vec_of(po_keep(simplex->count >= 2, po_min(po_max(second, zero), one - w2)), w2, zero);
+}
+
+PO_INLINE po_vec po_corner_on_b(const po_pairs *pairs, const po_corner *corner)
+{
+    int32_t indices[PO_LANES];
+    PO_EACH_LANE (i)
+        indices[i] = (int32_t)PO_LANE(corner->of_b, i);
+    return po_gather_vertices(pairs->b, indices).v;
+}
+
+/* The mix of the corners' vertices of B, with these weights for corners 1 to 3, and `rest` for the first. */
+PO_INLINE po_vec po_mix_on_b(const po_pairs *pairs, const po_simplex *simplex, po_real rest, po_vec weights)
+{
+    po_vec mix = po_scale(rest, po_corner_on_b(pairs, &simplex->corner[0]));
+    mix = po_add_scaled(mix, weights.x, po_corner_on_b(pairs, &simplex->corner[1]));
+    mix = po_add_scaled(mix, weights.y, po_corner_on_b(pairs, &simplex->corner[2]));
+    return po_add_scaled(mix, weights.z, po_corner_on_b(pairs, &simplex->corner[3]));
 }
 
 #endif

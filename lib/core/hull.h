@@ -53,38 +53,50 @@ PO_INLINE void po_hull_join(PO_SCRATCH po_facet *facets, int32_t facet, int32_t 
     facets[po_edge_facet(other)].twin[po_edge_side(other)] = 4 * facet + side;
 }
 
-/* Closes the hole inside a horizon with a cone: the facet on the edge a -> b gets the corners b, a, apex.
- *
- * The edges may come in any order. As many of them arrive at a corner as leave it, and any matching of those
- * closes the surface, so the topology stays valid even if rounding has pinched or split the horizon.
- * `buckets` is a hash table of mask + 1 entries (a power of two), which need not be initialised. */
-PO_INLINE void po_hull_cone(PO_SCRATCH po_facet *facets, PO_SCRATCH const po_rim *rim, int32_t count,
-                            int32_t apex, PO_SCRATCH int32_t *buckets, int32_t mask)
+/* Puts a facet with the corners b, a, apex on the horizon's edge a -> b. Until po_hull_close_cone, its last
+ * twin chains the new facets in a bucket. `buckets` is a hash table of mask + 1 entries (a power of two);
+ * what it held before is copied, but never used. */
+PO_INLINE void po_hull_raise(PO_SCRATCH po_facet *facets, po_index edge, po_index facet, int32_t apex,
+                             PO_SCRATCH int32_t *buckets, po_index mask)
 {
-    for (int32_t i = 0; i < count; ++i) {
-        PO_SCRATCH const po_facet *kept = &facets[po_edge_facet(rim[i].edge)];
-        PO_SCRATCH po_facet *added = &facets[rim[i].facet];
-        const int32_t side = po_edge_side(rim[i].edge), first = kept->corner[po_next_side(side)];
-        added->corner[0] = first;
-        added->corner[1] = kept->corner[side];
-        added->corner[2] = apex;
-        po_hull_join(facets, rim[i].facet, 0, rim[i].edge);
-        buckets[first & mask] = -1;
-    }
-    for (int32_t i = 0; i < count; ++i) { /* Until it is joined, twin[2] chains a bucket's facets. */
-        PO_SCRATCH po_facet *added = &facets[rim[i].facet];
-        added->twin[2] = buckets[added->corner[0] & mask];
-        buckets[added->corner[0] & mask] = rim[i].facet;
-    }
-    for (int32_t i = 0; i < count; ++i) {
-        const int32_t corner = facets[rim[i].facet].corner[1];
+    const po_index side = edge & 3;
+    PO_SCRATCH po_facet *kept = &facets[edge >> 2], *added = &facets[facet];
+    const int32_t first = kept->corner[po_next_side((int32_t)side)];
+    added->corner[0] = first;
+    added->corner[1] = kept->corner[side];
+    added->corner[2] = apex;
+    added->twin[0] = (int32_t)edge;
+    added->twin[2] = buckets[first & mask];
+    kept->twin[side] = (int32_t)(4 * facet);
+    buckets[first & mask] = (int32_t)facet;
+}
+
+/* Joins the raised facets to each other. They may come in any order: as many of the horizon's edges arrive at
+ * a corner as leave it, and any matching of those closes the surface. So the topology stays valid even if
+ * rounding has pinched or split the horizon. */
+PO_INLINE void po_hull_close_cone(PO_SCRATCH po_facet *facets, PO_SCRATCH const po_rim *rim, po_index count,
+                                  PO_SCRATCH int32_t *buckets, po_index mask)
+{
+    for (po_index i = 0; i < count; ++i) {
+        const po_index facet = rim[i].facet;
+        const int32_t corner = facets[facet].corner[1];
         PO_SCRATCH int32_t *link = &buckets[corner & mask];
         while (PO_UNLIKELY(facets[*link].corner[0] != corner))
             link = &facets[*link].twin[2];
-        const int32_t next = *link;
+        const po_index next = *link;
         *link = facets[next].twin[2];
-        po_hull_join(facets, rim[i].facet, 1, 4 * next + 2);
+        facets[facet].twin[1] = (int32_t)(4 * next + 2);
+        facets[next].twin[2] = (int32_t)(4 * facet + 1);
     }
+}
+
+/* Closes the hole inside a horizon with a cone to the apex. */
+PO_INLINE void po_hull_cone(PO_SCRATCH po_facet *facets, PO_SCRATCH const po_rim *rim, int32_t count,
+                            int32_t apex, PO_SCRATCH int32_t *buckets, int32_t mask)
+{
+    for (int32_t i = 0; i < count; ++i)
+        po_hull_raise(facets, rim[i].edge, rim[i].facet, apex, buckets, mask);
+    po_hull_close_cone(facets, rim, count, buckets, mask);
 }
 
 #endif

@@ -11,7 +11,7 @@
  *
  * In symmetric poses the origin falls on a smaller simplex, and its common point is taken as it is. The
  * point only orders the planes for quickhull, whose result is right for any point. */
-PO_INLINE po_vec po_interior_point(const po_pairs *pairs, const po_simplex *simplex)
+PO_INLINE po_vec po_interior_point(const po_pairs *pairs, const po_simplex *simplex, po_mask wanted)
 {
     const po_corner *c = simplex->corner;
     const po_vec q = c[0].point, to_centre = po_sub(po_centre_difference(pairs), q);
@@ -27,16 +27,13 @@ PO_INLINE po_vec po_interior_point(const po_pairs *pairs, const po_simplex *simp
     const po_real ratio =
         po_min(po_min(l.x / po_max(m.x, least), l.y / po_max(m.y, least)),
                po_min(l.z / po_max(m.z, least), (1 - l.x - l.y - l.z) / po_max(1 - m.x - m.y - m.z, least)));
-    const po_real shrink = po_min(po_max(ratio, zero), one);
-    const po_vec w =
+    const po_real shrink = po_keep(solid, po_min(po_max(ratio, zero), one));
+    po_vec w =
         po_lowest(po_highest(po_add_scaled(l, -shrink, m), po_vec_splat(0, 0, 0)), po_vec_splat(1, 1, 1));
-    const po_matrix spokes = {po_sub(c[1].on_b, c[0].on_b), po_sub(c[2].on_b, c[0].on_b),
-                              po_sub(c[3].on_b, c[0].on_b)};
-    const po_vec point =
-        po_add(po_between(c[0].on_b, po_gather_centres(pairs->b), shrink), po_turn_back(&spokes, w));
-    if (!po_any(po_not(solid | pairs->wall)))
-        return point;
-    return po_choose(solid | pairs->wall, point, po_nearest_corner(simplex).on_b);
+    if (PO_UNLIKELY(po_any(wanted & po_not(solid | pairs->wall))))
+        w = po_choose(solid, w, po_nearest_weights(simplex));
+    return po_add_scaled(po_mix_on_b(pairs, simplex, 1 - shrink - w.x - w.y - w.z, w), shrink,
+                         po_gather_centres(pairs->b));
 }
 
 #endif

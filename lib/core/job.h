@@ -22,10 +22,11 @@ typedef struct po_job {
 PO_INLINE po_job po_job_of(po_shape_ref a, PO_GLOBAL const po_pose *pose_a, po_shape_ref b,
                            PO_GLOBAL const po_pose *pose_b)
 {
-    const po_shape_ref shapes[2] = {a, b};
-    PO_GLOBAL const po_pose *const poses[2] = {pose_a, pose_b};
-    const int swap = a->rank > b->rank;
-    const po_job job = {shapes[swap], shapes[!swap], poses[swap], poses[!swap], 0, 0, 0, 1 - 2 * swap};
+    const po_index swap = a->rank > b->rank;
+    const po_shape_ref shapes[3] = {a, b, a};
+    PO_GLOBAL const po_pose *const poses[3] = {pose_a, pose_b, pose_a};
+    const double signs[2] = {1, -1};
+    const po_job job = {shapes[swap], shapes[swap + 1], poses[swap], poses[swap + 1], 0, 0, 0, signs[swap]};
     return job;
 }
 

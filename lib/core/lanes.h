@@ -21,9 +21,10 @@
 typedef double po_wide;
 typedef int po_wide_mask;
 #define po_wide_splat(x) (x)
-#define po_wide_load(from) (*(from))
+#define po_wide_load_column(from) (*(from))
 #define po_wide_greatest(x) (x)
 #define po_wide_select po_one_select
+#define po_wide_keep po_one_keep
 #define po_wide_fma po_one_fma
 #define po_wide_max po_one_max
 #define po_wide_abs fabs
@@ -42,6 +43,11 @@ PO_INLINE double po_one_splat(double x)
 PO_INLINE double po_one_select(int mask, double yes, double no)
 {
     return mask ? yes : no;
+}
+
+PO_INLINE double po_one_keep(int mask, double x)
+{
+    return mask ? x : 0;
 }
 
 PO_INLINE double po_one_fma(double a, double b, double c)
@@ -104,8 +110,15 @@ typedef int po_mask;
 
 #define PO_ALL_LANES ((1 << PO_LANES) - 1)
 
+/* The lanes whose bits are set. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared.
+#define PO_EACH_LANE_OF(i, bits)                                                                             \
+    for (po_index left = (bits), i; left && (i = PO_LANES > 1 ? PO_LOWEST_BIT((uint64_t)left) : 0, true);    \
+         left = PO_LANES > 1 ? left & (left - 1) : 0)
+
 #define po_splat PO_FOR_LANES(splat)
 #define po_select PO_FOR_LANES(select)
+#define po_keep PO_FOR_LANES(keep)
 #define po_fma PO_FOR_LANES(fma) /* a b + c, rounded once where the hardware can. */
 #define po_min PO_FOR_LANES(min)
 #define po_max PO_FOR_LANES(max)
@@ -143,10 +156,31 @@ PO_INLINE po_mask po_mask_of(int bits)
 
 PO_INLINE po_real po_real_of(const int32_t values[PO_LANES])
 {
-    po_real lanes = po_splat(0);
+#ifdef PO_PAIRS_IN_LANES
+    int32_t whole __attribute__((vector_size(4 * PO_LANES))) = {0};
     PO_EACH_LANE (i)
-        PO_LANE(lanes, i) = values[i];
-    return lanes;
+        whole[i] = values[i];
+#if defined(PO_X86) && PO_WIDE == 4 /* GCC would convert by halves. */
+    return _mm256_cvtepi32_pd((__m128i)whole);
+#else
+    return __builtin_convertvector(whole, po_real);
+#endif
+#else
+    return values[0];
+#endif
+}
+
+PO_INLINE double po_sum_of_lanes(po_real x)
+{
+#if defined(PO_X86) && PO_LANES == 4
+    const __m128d two = _mm256_castpd256_pd128(x) + _mm256_extractf128_pd(x, 1);
+    return two[0] + two[1];
+#else
+    double sum = 0;
+    PO_EACH_LANE (i)
+        sum += PO_LANE(x, i);
+    return sum;
+#endif
 }
 
 /* a b - product exactly, where product is the rounded a b. */

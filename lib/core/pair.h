@@ -88,16 +88,15 @@ PO_INLINE void po_tame(po_body *body, po_mask valid)
     body->size = po_select(valid, body->size, one);
 }
 
-/* The rotation of a quaternion of any length, times `size`. Exact for quarter turns. */
+/* The rotation of a quaternion of any length, times `size`. */
 PO_INLINE po_matrix po_rotation(po_quaternion q, po_real size)
 {
-    const po_real ww = q.w * q.w, xx = q.v.x * q.v.x, yy = q.v.y * q.v.y, zz = q.v.z * q.v.z;
-    const po_real once = size / ((ww + xx) + (yy + zz)), twice = once + once;
-    const po_real xy = q.v.x * q.v.y, yz = q.v.y * q.v.z, zx = q.v.z * q.v.x;
-    const po_vec wv = po_scale(q.w, q.v);
-    const po_matrix m = {{once * ((ww + xx) - (yy + zz)), twice * (xy - wv.z), twice * (zx + wv.y)},
-                         {twice * (xy + wv.z), once * ((ww + yy) - (xx + zz)), twice * (yz - wv.x)},
-                         {twice * (zx - wv.y), twice * (yz + wv.x), once * ((ww + zz) - (xx + yy))}};
+    const po_vec v = q.v, k = po_scale((size + size) / po_dot_plus(v, v, q.w * q.w), v),
+                 wk = po_scale(q.w, k);
+    const po_real less_xx = po_fma(-k.x, v.x, size), less_yy = po_fma(-k.y, v.y, size);
+    const po_matrix m = {{po_fma(-k.z, v.z, less_yy), po_fma(k.x, v.y, -wk.z), po_fma(k.z, v.x, wk.y)},
+                         {po_fma(k.x, v.y, wk.z), po_fma(-k.z, v.z, less_xx), po_fma(k.y, v.z, -wk.x)},
+                         {po_fma(k.z, v.x, -wk.y), po_fma(k.y, v.z, wk.x), po_fma(-k.y, v.y, less_xx)}};
     return m;
 }
 

@@ -8,9 +8,15 @@
 #include "interior.h"
 #include "recall.h"
 
+enum { PO_CACHE_AXIS = 1, PO_CACHE_OVERLAP = 2 };
+
+/* What a job's cache claims to hold: PO_CACHE_EMPTY, or one of the above. */
 PO_INLINE int po_cache_kind(const po_job *job)
 {
-    return job->cache ? po_memory_of(job)->head.header.kind : PO_CACHE_EMPTY;
+    const int key = job->cache ? po_memory_of(job)->head.header.key : PO_CACHE_EMPTY;
+    return key >= PO_FIRST_OVERLAP_KEY ? PO_CACHE_OVERLAP
+           : key >= PO_FIRST_AXIS_KEY  ? PO_CACHE_AXIS
+                                       : PO_CACHE_EMPTY;
 }
 
 /* Writes every lane's contact; one that is to be all zero needs po_report_nothing afterwards. */
@@ -97,13 +103,14 @@ PO_STEP void po_begin_cold(const po_job *const jobs[PO_LANES], po_cold *cold)
     const int apart = po_bits(po_gjk(&cold->pairs, &simplex, true)), valid = po_bits(cold->world.valid);
     cold->unsolved = valid & ~apart;
     cold->features = po_no_features();
-    cold->interior = cold->unsolved ? po_interior_point(&cold->pairs, &simplex) : cold->features.point;
+    cold->interior = cold->unsolved ? po_interior_point(&cold->pairs, &simplex, po_mask_of(cold->unsolved))
+                                    : cold->features.point;
     PO_EACH_LANE (i)
         cold->status[i] = PO_UNLIKELY(!(valid >> i & 1)) ? po_job_status(jobs[i]) : PO_OK;
     if (jobs[0]->cache) {
         PO_EACH_LANE (i) {
             if (valid >> i & 1)
-                po_memory_of(jobs[i])->head.header.kind = PO_CACHE_EMPTY;
+                po_memory_of(jobs[i])->head.header.key = PO_CACHE_EMPTY;
         }
         po_remember_axis(jobs, simplex.axis, valid & apart);
     }

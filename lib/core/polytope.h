@@ -1,27 +1,28 @@
-/* The scratch that a hull grows in, and walks round its faces. One pair at a time. */
+/* The scratch that a hull grows in, and its surface as triangles. One pair at a time. */
 #ifndef PO_CORE_POLYTOPE_H
 #define PO_CORE_POLYTOPE_H
 
-#include "vector.h"
+#include "quad.h"
 
-/* A dual hull. Its facets are the polytope's vertices, and their corners the planes that meet there, each
- * named 2 face + body. A facet's mark has a bit for each side that the current walk has passed. */
+/* A dual hull. Its facets are the polytope's vertices, and their corners the planes that meet there: a face
+ * of A is named by its index, and one of B by the complement of that. A facet's mark is 1 once it is dead. */
 typedef struct po_polytope {
-    PO_SCRATCH po_row *points; /* Where each facet's vertex is; w is its height above the last plane. */
+    PO_SCRATCH po_row *points; /* Where each facet's vertex is, on the grid of po_snap. */
     PO_SCRATCH po_facet *facets;
-    PO_SCRATCH po_rim *rim;
+    PO_SCRATCH double *heights;     /* Above the plane that is cutting. */
     PO_SCRATCH uint64_t *unchecked; /* A bit a facet. */
+    PO_SCRATCH po_rim *rim;
     PO_SCRATCH int32_t *queue, *spare, *buckets;
-    int32_t capacity; /* A power of two. */
-    int32_t used;     /* Slots, of which spare_count are dead. */
-    int32_t spare_count;
+    po_index capacity; /* A power of two. */
+    po_index used;     /* Slots, of which spare_count are dead. */
+    po_index spare_count;
     bool flush; /* Some vertex lies on more planes than made it, so the bodies may share a plane. */
 } po_polytope;
 
-enum { PO_FROM_A = 0, PO_FROM_B = 1, PO_ALL_SIDES = 7, PO_DEAD = 15 };
+enum { PO_FROM_A = 0, PO_FROM_B = 1 };
 
 /* The scratch for a capacity, as a count of po_row. */
-#define PO_SCRATCH_ROWS(capacity) (3 * (capacity))
+#define PO_SCRATCH_ROWS(capacity) (3 * (capacity) + (capacity) / 256 + 3)
 
 /* No overlap has more vertices than twice the planes, and a cut may need as many again. */
 PO_INLINE int32_t po_ample_capacity(int32_t faces_of_a, int32_t faces_of_b)
@@ -31,16 +32,17 @@ PO_INLINE int32_t po_ample_capacity(int32_t faces_of_a, int32_t faces_of_b)
 
 PO_INLINE po_polytope po_polytope_in(PO_SCRATCH po_row *scratch, int32_t capacity)
 {
-    const ptrdiff_t n = capacity;
+    const po_index n = capacity;
     po_polytope p;
     p.points = scratch;
     p.facets = (PO_SCRATCH po_facet *)(scratch + n);
-    p.unchecked = (PO_SCRATCH uint64_t *)(p.facets + n);
-    p.rim = (PO_SCRATCH po_rim *)(p.unchecked + n / 64 + 1);
-    p.queue = (PO_SCRATCH int32_t *)(p.rim + n + 3);
-    p.spare = p.queue + n + 3;
+    p.heights = (PO_SCRATCH double *)(p.facets + n);
+    p.rim = (PO_SCRATCH po_rim *)(p.heights + n);
+    p.queue = (PO_SCRATCH int32_t *)(p.rim + n + 4);
+    p.spare = p.queue + n + 6; /* After a slot for po_new_slot. */
     p.buckets = p.spare + n;
-    p.capacity = capacity;
+    p.unchecked = (PO_SCRATCH uint64_t *)(p.buckets + 2 * n);
+    p.capacity = n;
     p.used = p.spare_count = 0;
     p.flush = false;
     return p;
@@ -48,17 +50,17 @@ PO_INLINE po_polytope po_polytope_in(PO_SCRATCH po_row *scratch, int32_t capacit
 
 PO_INLINE int32_t po_plane_name(int32_t face, int32_t body)
 {
-    return 2 * face + body;
-}
-
-PO_INLINE int32_t po_plane_face(int32_t name)
-{
-    return name >> 1;
+    return face ^ -body;
 }
 
 PO_INLINE int32_t po_plane_body(int32_t name)
 {
-    return name & 1;
+    return name < 0;
+}
+
+PO_INLINE int32_t po_plane_face(int32_t name)
+{
+    return name ^ -po_plane_body(name);
 }
 
 PO_INLINE int32_t po_corners_from_b(PO_SCRATCH const po_facet *facet)
@@ -67,65 +69,88 @@ PO_INLINE int32_t po_corners_from_b(PO_SCRATCH const po_facet *facet)
            po_plane_body(facet->corner[2]);
 }
 
-PO_INLINE int32_t po_vertex_count(const po_polytope *p)
+PO_INLINE po_index po_vertex_count(const po_polytope *p)
 {
     return p->used - p->spare_count;
 }
 
-PO_INLINE bool po_is_alive(const po_polytope *p, int32_t facet)
+PO_INLINE bool po_is_alive(const po_polytope *p, po_index facet)
 {
-    return p->facets[facet].mark != PO_DEAD;
+    return !p->facets[facet].mark;
 }
 
-PO_INLINE po_vec po_point_at(const po_polytope *p, int32_t facet)
+PO_INLINE po_vec po_point_at(const po_polytope *p, po_index facet)
 {
     return po_vec_splat(p->points[facet].x, p->points[facet].y, p->points[facet].z);
 }
 
-PO_INLINE void po_set_point(po_polytope *p, int32_t facet, po_vec point, double w)
+/* The slot of the i-th of some new facets: dead ones first. The caller has made sure of the room. */
+PO_INLINE po_index po_new_slot(const po_polytope *p, po_index i)
 {
-    po_row row = po_lane_of(point, 0);
-    row.w = w;
-    p->points[facet] = row;
+    const po_index left = p->spare_count - i;
+    p->spare[-1] = (int32_t)(p->used - left);
+    return p->spare[(left > 0 ? left : 0) - 1];
 }
 
-/* A slot for a new facet. The caller has made sure of the room. */
-PO_INLINE int32_t po_take_slot(po_polytope *p)
+PO_INLINE void po_take_slots(po_polytope *p, po_index count)
 {
-    const int32_t reuse = p->spare_count > 0;
-    p->spare_count -= reuse;
-    p->spare[p->spare_count] = reuse ? p->spare[p->spare_count] : p->used;
-    p->used += !reuse;
-    return p->spare[p->spare_count];
+    const po_index reused = count < p->spare_count ? count : p->spare_count;
+    p->spare_count -= reused;
+    p->used += count - reused;
 }
 
-/* One face: p->queue holds its `count` vertices, anticlockwise. A walk starts all zero. */
-typedef struct po_face_walk {
-    int32_t facet, plane, count;
-} po_face_walk;
-
-/* Steps to the next face; false after the last. The marks are clear again by then. */
-PO_INLINE bool po_next_face(po_polytope *p, po_face_walk *walk)
+/* Empties a hash table in p->buckets for keys from a range of this length, and returns its mask. Keys collide
+ * only if the range is longer than the room. */
+PO_INLINE po_index po_clear_buckets(const po_polytope *p, po_index range)
 {
-    for (; walk->facet < p->used; ++walk->facet) {
-        PO_SCRATCH po_facet *facet = &p->facets[walk->facet];
-        const int32_t open = ~facet->mark & PO_ALL_SIDES;
-        if (!open) {
-            facet->mark = facet->mark == PO_DEAD ? PO_DEAD : 0;
-            continue;
-        }
-        const int32_t first = 4 * walk->facet + PO_LOWEST_BIT((uint64_t)open);
-        int32_t edge = first, count = 0;
-        do {
-            p->facets[po_edge_facet(edge)].mark |= 1 << po_edge_side(edge);
-            p->queue[po_least(count++, p->capacity)] = po_edge_facet(edge);
-            edge = po_edge_around(p->facets, edge);
-        } while (edge != first);
-        walk->plane = facet->corner[po_edge_side(first)];
-        walk->count = po_least(count, p->capacity);
-        return true;
+    enum { RUN = 16 };
+    const po_index wanted = range < 2 * p->capacity ? range : 2 * p->capacity;
+    const po_index size = (po_index)2 << PO_HIGHEST_BIT((uint64_t)(wanted - 1) | (RUN - 1));
+    for (po_index i = 0; i < size; i += RUN)
+        PO_FILL_WITH_MINUS_ONE(p->buckets + i, RUN);
+    return size - 1;
+}
+
+/* Lists the live facets in p->queue. */
+PO_INLINE void po_list_vertices(const po_polytope *p)
+{
+    po_index count = 0;
+    for (po_index i = 0; i < p->used; ++i) {
+        p->queue[count] = (int32_t)i;
+        count += 1 - p->facets[i].mark;
     }
-    return false;
+}
+
+typedef struct po_listed_triangle {
+    int32_t corner[3]; /* Facets, anticlockwise. */
+    int32_t plane;
+} po_listed_triangle;
+
+/* Appends the triangles whose third corner is this vertex: at most three. Each face is a fan from the first
+ * of its vertices to come here, which p->buckets keeps, as a half-edge, by the plane's name. No face is
+ * walked round, so no branch depends on the shape of the overlap. */
+PO_INLINE po_index po_list_triangles(const po_polytope *p, po_index mask, po_index vertex,
+                                     po_listed_triangle *list, po_index count)
+{
+    const po_facet facet = p->facets[vertex];
+    PO_UNROLL for (int side = 0; side < 3; ++side)
+    {
+        const int32_t plane = facet.corner[side], before = po_edge_facet(facet.twin[side]);
+        po_index bucket = plane & mask;
+        uint32_t edge;
+        for (;; bucket = (bucket + 1) & mask) { /* Vertices come in rising order, and -1 is above them all. */
+            edge = (uint32_t)p->buckets[bucket];
+            edge = edge < (uint32_t)(4 * vertex + side) ? edge : (uint32_t)(4 * vertex + side);
+            if (!PO_UNLIKELY(mask == 2 * p->capacity - 1) || p->facets[edge >> 2].corner[edge & 3] == plane)
+                break;
+        }
+        p->buckets[bucket] = (int32_t)edge;
+        const int32_t hub = (int32_t)(edge >> 2);
+        const po_listed_triangle triangle = {{hub, before, (int32_t)vertex}, plane};
+        list[count] = triangle;
+        count += (hub != vertex) & (hub != before);
+    }
+    return count;
 }
 
 #endif

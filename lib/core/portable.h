@@ -13,6 +13,11 @@ typedef long int64_t;
 #ifndef PO_SCRATCH
 #define PO_SCRATCH __private /* A growing hull. Build with __global for those too large for that. */
 #endif
+typedef int po_index;
+#define PO_UNROLL _Pragma("unroll")
+#define PO_FILL_WITH_MINUS_ONE(to, count)                                                                    \
+    for (int filled = 0; filled < (count); ++filled)                                                         \
+    (to)[filled] = -1
 #define PO_COUNT_BITS(x) popcount(x)
 #define PO_HIGHEST_BIT(x) (63 - (int)clz(x))
 #define PO_LOWEST_BIT(x) PO_HIGHEST_BIT((x) & -(x))
@@ -20,18 +25,28 @@ typedef long int64_t;
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 #define PO_GLOBAL
 #define PO_SCRATCH
+typedef ptrdiff_t po_index; /* As wide as an address, which spares an instruction at each use. */
+#define PO_UNROLL _Pragma("GCC unroll 8")
+#define PO_FILL_WITH_MINUS_ONE(to, count) memset(to, 0xff, (count) * sizeof *(to))
 #define PO_COUNT_BITS(x) __builtin_popcount((unsigned)(x))
 #define PO_HIGHEST_BIT(x) (63 - __builtin_clzll(x))
 #define PO_LOWEST_BIT(x) __builtin_ctzll(x)
 #endif
 
-/* PO_INLINE is for the small functions that must leave no trace, PO_STEP for those that the compiler may
- * keep apart, and PO_RARE for those that ordinary pairs never reach. */
+/* PO_INLINE is for the functions that must leave no trace, PO_STEP for those that the compiler may keep
+ * apart, PO_APART for those that it must, and PO_RARE for those that ordinary pairs never reach. */
 #define PO_INLINE static inline __attribute__((always_inline))
 #define PO_STEP static inline
+#define PO_APART static __attribute__((noinline, unused))
 #define PO_RARE static __attribute__((cold, noinline, unused))
 #define PO_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Called where a loop ends by its bound, which no valid pair should cause. The soak test counts these. */
+#ifndef PO_CAP_REACHED
+#define PO_CAP_REACHED() ((void)0)
+#endif
 
 #endif

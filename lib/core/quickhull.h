@@ -16,75 +16,100 @@
 
 #if PO_LANES == 1
 
-PO_INLINE void po_mark_unchecked(po_polytope *p, int32_t facet)
+PO_INLINE void po_mark_unchecked(const po_polytope *p, po_index facet, uint64_t wanted)
 {
-    p->unchecked[facet >> 6] |= (uint64_t)1 << (facet & 63);
+    p->unchecked[facet >> 6] |= wanted << (facet & 63);
 }
 
-PO_INLINE void po_mark_checked(po_polytope *p, int32_t facet)
+PO_INLINE void po_mark_checked(const po_polytope *p, po_index facet)
 {
     p->unchecked[facet >> 6] &= ~((uint64_t)1 << (facet & 63));
 }
 
-/* Makes the vertex where a plane meets the edge from a kept vertex, on the rim, to a lost one. A kept vertex
- * may be a little above the plane, and is then copied. */
-PO_INLINE void po_cross_edge(po_polytope *p, int32_t on_rim, po_vec lost, double lost_height)
+/* Makes the vertex where a plane meets the rim's i-th edge, which runs from a kept vertex to a lost one. A
+ * kept vertex may be a little above the plane, and is then copied. */
+PO_INLINE void po_cross_edge(const po_polytope *p, po_index i, po_quad lost, double lost_height,
+                             int32_t plane)
 {
-    const int32_t kept = po_edge_facet(p->rim[on_rim].edge), added = po_take_slot(p);
-    const double below = po_max(-p->points[kept].w, 0);
-    po_set_point(p, added, po_between(po_point_at(p, kept), lost, below / (below + lost_height)), 0);
+    const po_index edge = p->rim[i].edge, kept = edge >> 2, added = po_new_slot(p, i);
+    const double below = po_max(-p->heights[kept], PO_TINY);
+    const po_quad from = po_quad_load(&p->points[kept]);
+    po_quad_store(&p->points[added], po_quad_snap(po_quad_add_scaled(from, below / (below + lost_height),
+                                                                     po_quad_sub(lost, from))));
     p->facets[added].mark = 0;
-    p->rim[on_rim].facet = added;
-    po_mark_unchecked(p, added);
+    p->rim[i].facet = (int32_t)added;
+    po_mark_unchecked(p, added, 1);
+    po_hull_raise(p->facets, edge, added, plane, p->buckets, 2 * p->capacity - 1);
 }
 
-/* The slot that holds a facet of A's dual hull; a new one if there is none yet. */
-PO_INLINE int32_t po_slot_of(po_polytope *p, int32_t source, int32_t mask)
+/* A's vertices, and what takes them to the frame: the columns of the matrix, and the offset. */
+typedef struct po_source {
+    PO_GLOBAL const po_row *vertices;
+    po_quad x, y, z, offset;
+} po_source;
+
+PO_INLINE po_source po_source_of(const po_pairs *pair)
 {
-    int32_t bucket = source & mask;
-    while (PO_UNLIKELY(p->buckets[bucket] >= 0 && p->facets[p->buckets[bucket]].tag != source))
-        bucket = (bucket + 1) & mask;
-    if (p->buckets[bucket] < 0) {
-        p->facets[p->used].tag = source;
-        p->buckets[bucket] = p->used++;
-    }
-    return p->buckets[bucket];
+    const po_matrix *m = &pair->frame.a_to_b.turn;
+    const po_vec t = pair->frame.a_to_b.offset;
+    const po_source source = {po_vertices_of(pair->a[0]), po_quad_of(m->x.x, m->y.x, m->z.x, 0),
+                              po_quad_of(m->x.y, m->y.y, m->z.y, 0), po_quad_of(m->x.z, m->y.z, m->z.z, 0),
+                              po_quad_of(t.x, t.y, t.z, 0)};
+    return source;
+}
+
+PO_INLINE po_quad po_placed_vertex(const po_source *source, po_index vertex)
+{
+    PO_GLOBAL const po_row *v = &source->vertices[vertex];
+    return po_quad_add_scaled(
+        po_quad_add_scaled(po_quad_add_scaled(source->offset, v->x, source->x), v->y, source->y), v->z,
+        source->z);
 }
 
 /* Copies the facets of A's dual hull whose vertices are below a plane, given in A's coordinates, spreading
- * from the lowest: the cost follows what is kept. An edge to a lost vertex goes on the rim, with that vertex
- * in place of a twin. Returns the rim's length, or -1 for lack of room. */
-PO_INLINE int32_t po_copy_below(po_polytope *p, const po_pairs *pair, po_rows plane, int32_t lowest)
+ * from the lowest: the cost follows what is kept. A copy's tag is its original, and p->buckets finds it by
+ * that. An edge to a lost vertex goes on the rim, with that vertex in place of the new facet. Of the facets
+ * at one vertex, only one needs checking. Returns the rim's length, or -1 for lack of room. */
+PO_INLINE po_index po_copy_below(po_polytope *p, po_shape_ref a, const po_source *source, po_rows plane,
+                                 int32_t lowest, double tolerance)
 {
-    PO_GLOBAL const po_facet *dual = PO_SHAPE_ARRAY(po_facet, pair->a[0], pair->a[0]->dual);
-    PO_GLOBAL const po_row *vertices = po_vertices_of(pair->a[0]);
-    const double tolerance = po_tolerance(&pair->frame);
-    const int32_t buckets = po_least(pair->a[0]->dual_count, 2 * p->capacity);
-    const int32_t mask = (2 << PO_HIGHEST_BIT((uint64_t)buckets - 1)) - 1;
-    for (int32_t i = 0; i <= mask; ++i)
-        p->buckets[i] = -1;
-    po_slot_of(p, lowest, mask);
-    int32_t rim_count = 0;
-    for (int32_t slot = 0; slot < p->used; ++slot) {
-        if (p->used + rim_count + 3 > p->capacity)
+    PO_GLOBAL const po_facet *dual = PO_SHAPE_ARRAY(po_facet, a, a->dual);
+    const po_index mask = po_clear_buckets(p, a->dual_count);
+    const bool may_collide = mask == 2 * p->capacity - 1;
+    po_index rim_count = 0, used = 1;
+    p->buckets[lowest & mask] = 0;
+    p->facets[0].tag = lowest;
+    for (po_index slot = 0; slot < used; ++slot) {
+        if (used + rim_count + 4 > p->capacity)
             return -1;
         PO_SCRATCH po_facet *facet = &p->facets[slot];
-        PO_GLOBAL const po_facet *source = &dual[facet->tag];
-        const po_vec vertex = po_rows_of(vertices[source->tag]).v;
-        po_set_point(p, slot, po_place(&pair->frame.a_to_b, vertex), po_height(plane, vertex));
-        po_mark_unchecked(p, slot);
-        facet->mark = 0;
-        for (int32_t side = 0; side < 3; ++side) {
-            const int32_t twin = source->twin[side], beyond = dual[po_edge_facet(twin)].tag;
-            facet->corner[side] = po_plane_name(source->corner[side], PO_FROM_A);
-            if (po_height(plane, po_rows_of(vertices[beyond]).v) > tolerance) {
-                facet->twin[side] = beyond;
-                p->rim[rim_count++].edge = 4 * slot + side;
-            } else {
-                facet->twin[side] = 4 * po_slot_of(p, po_edge_facet(twin), mask) + po_edge_side(twin);
-            }
+        const int32_t index = facet->tag;
+        PO_GLOBAL const po_facet *original = &dual[index];
+        po_quad_store(&p->points[slot], po_quad_snap(po_placed_vertex(source, original->tag)));
+        p->heights[slot] = po_height(plane, po_rows_of(source->vertices[original->tag]).v);
+        po_mark_unchecked(p, slot, index == original->tag);
+        *facet = *original;
+        facet->tag = index;
+        PO_UNROLL for (int side = 0; side < 3; ++side)
+        {
+            const int32_t twin = original->twin[side], next = po_edge_facet(twin), beyond = dual[next].tag;
+            const po_index above = po_height(plane, po_rows_of(source->vertices[beyond]).v) > tolerance;
+            po_index bucket = next & mask;
+            while (PO_UNLIKELY(may_collide) && p->buckets[bucket] >= 0 &&
+                   p->facets[p->buckets[bucket]].tag != next)
+                bucket = (bucket + 1) & mask;
+            const uint32_t known = (uint32_t)p->buckets[bucket],
+                           copy = known < (uint32_t)used ? known : (uint32_t)used;
+            p->buckets[bucket] = (int32_t)copy | (int32_t)-above;
+            p->facets[used].tag = next;
+            used += (known >> 31) & ~above;
+            facet->twin[side] = (int32_t)(4 * copy) + po_edge_side(twin);
+            p->rim[rim_count].edge = (int32_t)(4 * slot + side);
+            p->rim[rim_count].facet = beyond;
+            rim_count += above;
         }
     }
+    p->used = used;
     return rim_count;
 }
 
@@ -92,69 +117,85 @@ PO_INLINE int32_t po_copy_below(po_polytope *p, const po_pairs *pair, po_rows pl
 PO_INLINE bool po_start_from_a(po_polytope *p, const po_pairs *pair, int32_t face)
 {
     const po_rows plane = po_pull_back(&pair->frame.a_to_b, po_rows_of(po_planes_of(pair->b[0])[face]));
-    PO_GLOBAL const po_row *vertices = po_vertices_of(pair->a[0]);
+    const po_source source = po_source_of(pair);
+    const double tolerance = po_tolerance(&pair->frame);
     const int32_t lowest = po_farthest_vertex(pair->a[0], po_lane_of(po_negate(plane.v), 0));
-    if (po_height(plane, po_rows_of(vertices[lowest]).v) > po_tolerance(&pair->frame))
+    if (po_height(plane, po_rows_of(source.vertices[lowest]).v) > tolerance)
         return true;
-    const int32_t rim_count = po_copy_below(p, pair, plane, lowest);
-    for (int32_t i = 0; i < rim_count; ++i) {
-        const int32_t edge = p->rim[i].edge;
-        const po_vec lost = po_rows_of(vertices[p->facets[po_edge_facet(edge)].twin[po_edge_side(edge)]]).v;
-        po_cross_edge(p, i, po_place(&pair->frame.a_to_b, lost), po_height(plane, lost));
+    const po_index rim_count = po_copy_below(p, pair->a[0], &source, plane, lowest, tolerance);
+    if (rim_count < 0)
+        return false;
+    for (po_index i = 0; i < rim_count; ++i) {
+        const po_index lost = p->rim[i].facet;
+        po_cross_edge(p, i, po_placed_vertex(&source, lost),
+                      po_height(plane, po_rows_of(source.vertices[lost]).v), po_plane_name(face, PO_FROM_B));
     }
-    po_hull_cone(p->facets, p->rim, rim_count, po_plane_name(face, PO_FROM_B), p->buckets,
-                 2 * p->capacity - 1);
-    return rim_count >= 0;
+    po_take_slots(p, rim_count);
+    po_hull_close_cone(p->facets, p->rim, rim_count, p->buckets, 2 * p->capacity - 1);
+    return true;
 }
 
 /* Adds the dual point of one of B's planes: cuts off the vertex `first` and all that hang together with it
  * above the plane. The flood has no branch but its end. False for lack of room. */
-PO_INLINE bool po_cut(po_polytope *p, po_rows plane, int32_t face, int32_t first, double tolerance)
+PO_INLINE bool po_cut(po_polytope *p, po_rows plane, int32_t face, po_index first, double tolerance)
 {
-    int32_t lost_count = 1, rim_count = 0;
-    p->queue[0] = first;
-    p->facets[first].mark = PO_DEAD;
-    p->points[first].w = po_height(plane, po_point_at(p, first));
-    for (int32_t i = 0; i < lost_count && rim_count < p->capacity; ++i) {
-        PO_SCRATCH const po_facet *lost = &p->facets[p->queue[i]];
-        for (int32_t side = 0; side < 3; ++side) {
-            const int32_t edge = lost->twin[side], next = po_edge_facet(edge);
+    po_index lost_count = 1, rim_count = 0;
+    p->queue[0] = (int32_t)first;
+    p->facets[first].mark = 1;
+    p->heights[first] = po_height(plane, po_point_at(p, first));
+    for (po_index i = 0; i < lost_count && rim_count < p->capacity; ++i) {
+        const int32_t lost = p->queue[i];
+        po_mark_checked(p, lost);
+        PO_UNROLL for (int side = 0; side < 3; ++side)
+        {
+            const po_index edge = p->facets[lost].twin[side], next = edge >> 2;
             const double height = po_height(plane, po_point_at(p, next));
-            const int32_t above = height > tolerance;
-            p->points[next].w = height;
-            p->queue[lost_count] = next;
-            lost_count += above & po_is_alive(p, next);
-            p->facets[next].mark = -above & PO_DEAD;
-            p->rim[rim_count].edge = edge;
-            rim_count += !above;
+            const po_index above = height > tolerance;
+            p->heights[next] = height;
+            p->queue[lost_count] = (int32_t)next;
+            lost_count += above - p->facets[next].mark;
+            p->facets[next].mark = (int32_t)above;
+            p->rim[rim_count].edge = (int32_t)edge;
+            p->rim[rim_count].facet = lost;
+            rim_count += 1 - above;
         }
     }
     if (po_vertex_count(p) + rim_count >= p->capacity)
         return false;
-    for (int32_t i = 0; i < rim_count; ++i) {
-        const int32_t edge = p->rim[i].edge;
-        const int32_t lost = po_edge_facet(p->facets[po_edge_facet(edge)].twin[po_edge_side(edge)]);
-        po_cross_edge(p, i, po_point_at(p, lost), p->points[lost].w);
+    for (po_index i = 0; i < rim_count; ++i) {
+        const po_index lost = p->rim[i].facet;
+        po_cross_edge(p, i, po_quad_load(&p->points[lost]), p->heights[lost], po_plane_name(face, PO_FROM_B));
     }
-    po_hull_cone(p->facets, p->rim, rim_count, po_plane_name(face, PO_FROM_B), p->buckets,
-                 2 * p->capacity - 1);
-    for (int32_t i = 0; i < lost_count; ++i) {
-        po_mark_checked(p, p->queue[i]);
+    po_take_slots(p, rim_count);
+    po_hull_close_cone(p->facets, p->rim, rim_count, p->buckets, 2 * p->capacity - 1);
+    for (po_index i = 0; i < lost_count; ++i)
         p->spare[p->spare_count++] = p->queue[i];
-    }
     return true;
 }
 
-/* A facet that is yet to be checked against B's planes, or -1. The search goes round from *word. */
-PO_INLINE int32_t po_next_unchecked(const po_polytope *p, int32_t *word)
+/* Checks vertices against B's planes until one is outside, and returns that; -1 if none is left. The search
+ * goes round the words of p->unchecked from *word. */
+PO_INLINE po_index po_find_outside(po_polytope *p, po_shape_ref b, double tolerance, po_index *word)
 {
-    const int32_t last = (p->used - 1) >> 6;
-    for (int32_t left = last; !p->unchecked[*word]; --left) {
-        if (left <= 0)
-            return -1;
+    const po_index last = (p->used - 1) >> 6;
+    int32_t extra = 0;
+    for (po_index left = last; left >= 0; --left) {
+        for (uint64_t bits = p->unchecked[*word]; bits; bits &= bits - 1) {
+            const po_index facet = 64 * *word + PO_LOWEST_BIT(bits);
+            const int32_t standing = po_standing(b, p->points[facet], tolerance);
+            if (standing == PO_OUTSIDE) {
+                p->unchecked[*word] = bits;
+                p->flush |= extra;
+                return facet;
+            }
+            const int32_t own = po_corners_from_b(&p->facets[facet]);
+            extra |= (own < 3) & (standing > own);
+        }
+        p->unchecked[*word] = 0;
         *word = *word == last ? 0 : *word + 1;
     }
-    return 64 * *word + PO_LOWEST_BIT(p->unchecked[*word]);
+    p->flush |= extra;
+    return -1;
 }
 
 /* Builds the overlap, which is left without vertices if there is none. False for lack of room. */
@@ -162,26 +203,21 @@ PO_INLINE bool po_quickhull(po_polytope *p, const po_pairs *pair, po_row interio
 {
     const po_shape_ref b = pair->b[0];
     const double tolerance = po_tolerance(&pair->frame);
-    for (int32_t i = 0; i <= (p->capacity - 1) >> 6; ++i)
+    for (po_index i = 0; i <= (p->capacity - 1) >> 6; ++i)
         p->unchecked[i] = 0;
     if (!po_start_from_a(p, pair, po_nearest_plane(b, interior)))
         return false;
     /* A plane comes a second time only where rounding has left islands above it. */
-    int32_t word = 0, cuts_left = 4 * b->planes.count + 64;
-    for (int32_t facet = po_next_unchecked(p, &word); facet >= 0; facet = po_next_unchecked(p, &word)) {
-        const po_row vertex = p->points[facet];
-        const po_standing standing = po_stand(b, vertex, tolerance);
-        if (standing.outside) {
-            const int32_t face = po_farthest_dual_point(b, interior, vertex, tolerance);
-            if (cuts_left-- == 0 || !po_cut(p, po_rows_of(po_planes_of(b)[face]), face, facet, tolerance))
-                return false;
-        } else {
-            const int32_t own = po_corners_from_b(&p->facets[facet]);
-            p->flush |= (own < 3) & (standing.near > own);
-            po_mark_checked(p, facet);
-        }
+    for (po_index word = 0, cuts_left = 4 * b->planes.count + 64; cuts_left > 0; --cuts_left) {
+        const po_index facet = po_find_outside(p, b, tolerance, &word);
+        if (facet < 0)
+            return true;
+        const int32_t face = po_farthest_dual_point(b, interior, p->points[facet], tolerance);
+        if (!po_cut(p, po_rows_of(po_planes_of(b)[face]), face, facet, tolerance))
+            return false;
     }
-    return true;
+    PO_CAP_REACHED();
+    return false;
 }
 
 #endif

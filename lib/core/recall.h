@@ -11,14 +11,13 @@
 #include "features.h"
 #include "support.h"
 
-enum { PO_MOST_NEIGHBOURS = 8 }; /* Round a face with more, a scan of the shape is quicker. */
-
 typedef struct po_recall {
     PO_GLOBAL const po_memory *memory[PO_LANES];
     po_cache_header header[PO_LANES];
-    po_shape_ref shapes[PO_LANES][2];
+    po_shape_ref shapes[PO_LANES][3]; /* A, B, A: a body, and after it the other. */
     po_placement b_to_a;
     po_real tolerance_in_a;
+    po_index most_neighbours;
     int good;  /* Bits: the lanes that have not failed. */
     int flush; /* Bits: a vertex lies on a plane that is not its own. */
     po_row vertices[PO_LANES][1 << PO_CORNER_BITS];
@@ -28,27 +27,37 @@ typedef struct po_recall {
 typedef struct po_view {
     po_shape_ref other[PO_LANES];
     PO_GLOBAL const double *from[PO_LANES], *to[PO_LANES]; /* The ends of its edge. */
-    int32_t face[PO_LANES];
+    PO_GLOBAL const double *plane[PO_LANES];
+    PO_GLOBAL const uint32_t *neighbours[PO_LANES];
     po_mask from_b;
     po_placement to_other;
     po_real tolerance;
 } po_view;
 
+PO_INLINE uint32_t po_within(uint32_t index, int32_t count)
+{
+    return index < (uint32_t)count ? index : 0;
+}
+
 PO_INLINE po_view po_view_of(const po_recall *recall, const po_frame *frame, const int32_t index[PO_LANES])
 {
     po_view view;
-    int from_b = 0;
+    int32_t names[PO_LANES];
     PO_EACH_LANE (i) {
         const uint32_t name = recall->memory[i]->body.names[index[i]];
-        const po_shape_ref own = recall->shapes[i][po_name_body(name)];
-        PO_GLOBAL const po_side *side = po_sides_of(own) + po_least(po_name_side(name), own->side_count - 1);
-        view.other[i] = recall->shapes[i][!po_name_body(name)];
+        const po_shape_ref own = recall->shapes[i][po_name_body(name)],
+                           other = (recall->shapes[i] + 1)[po_name_body(name)];
+        PO_GLOBAL const po_side *side = po_sides_of(own) + po_within(po_name_side(name), own->side_count);
+        const uint32_t face = po_within(po_name_face(name), other->planes.count);
+        view.other[i] = other;
         view.from[i] = (PO_GLOBAL const double *)(po_vertices_of(own) + side->from);
         view.to[i] = (PO_GLOBAL const double *)(po_vertices_of(own) + side->to);
-        view.face[i] = po_least(po_name_face(name), view.other[i]->planes.count - 1);
-        from_b |= po_name_body(name) << i;
+        view.plane[i] = (PO_GLOBAL const double *)(po_planes_of(other) + face);
+        view.neighbours[i] =
+            PO_SHAPE_ARRAY(uint32_t, other, other->neighbours) + (po_index)face * PO_MOST_NEIGHBOURS;
+        names[i] = (int32_t)name;
     }
-    view.from_b = po_mask_of(from_b);
+    view.from_b = po_real_of(names) < 0;
     const po_placement *there = &frame->a_to_b, *back = &recall->b_to_a;
     view.to_other.turn.x = po_choose(view.from_b, back->turn.x, there->turn.x);
     view.to_other.turn.y = po_choose(view.from_b, back->turn.y, there->turn.y);
@@ -58,46 +67,28 @@ PO_INLINE po_view po_view_of(const po_recall *recall, const po_frame *frame, con
     return view;
 }
 
-PO_INLINE po_rows po_gather_planes(const po_shape_ref shapes[PO_LANES], const int32_t faces[PO_LANES])
+/* How far a point on a face's plane is above the highest of the planes round that face. */
+PO_INLINE po_real po_height_round_face(const po_view *view, po_index count, po_vec point)
 {
-    PO_GLOBAL const double *from[PO_LANES];
-    PO_EACH_LANE (i)
-        from[i] = (PO_GLOBAL const double *)(po_planes_of(shapes[i]) + faces[i]);
-    return po_gather_rows(from, 0);
-}
-
-/* The lanes where a point on a face's plane is clearly inside the planes of all the face's neighbours. */
-PO_INLINE int po_well_within_face(const po_view *view, po_vec point)
-{
-    PO_GLOBAL const po_side *sides[PO_LANES];
-    int32_t last[PO_LANES], most = 0, small = 0;
-    PO_EACH_LANE (i) {
-        PO_GLOBAL const int32_t *first = po_first_sides_of(view->other[i]) + view->face[i];
-        const int32_t count = first[1] - first[0], is_small = count <= PO_MOST_NEIGHBOURS;
-        sides[i] = po_sides_of(view->other[i]) + first[0];
-        last[i] = (count - 1) & -is_small;
-        most = po_most(most, last[i]);
-        small |= is_small << i;
-    }
     po_real highest = po_splat(-0x1p200);
-    for (int32_t k = 0; k <= most; ++k) {
-        int32_t faces[PO_LANES];
+    po_index k = 0;
+    do {
+        PO_GLOBAL const double *planes[PO_LANES];
         PO_EACH_LANE (i)
-            faces[i] = sides[i][po_least(k, last[i])].neighbour;
-        highest = po_max(highest, po_height(po_gather_planes(view->other, faces), point));
-    }
-    return small & po_bits(highest < -view->tolerance);
+            planes[i] = PO_SHAPE_ARRAY(double, view->other[i], view->neighbours[i][k]);
+        highest = po_max(highest, po_height(po_gather_rows(planes, 0), point));
+    } while (++k < count);
+    return highest;
 }
 
 /* Settles by a scan whether the points of these lanes, each on `own` planes, are inside the other body. */
 PO_INLINE void po_scan_lanes(po_recall *recall, const po_view *view, po_vec point, int lanes, int32_t own)
 {
-    for (; lanes; lanes &= lanes - 1) {
-        const int i = PO_LOWEST_BIT((uint64_t)lanes);
-        const po_standing standing =
-            po_stand(view->other[i], po_lane_of(point, i), PO_LANE(view->tolerance, i));
-        recall->good &= ~(standing.outside << i);
-        recall->flush |= (standing.near > own) << i;
+    PO_EACH_LANE_OF (i, lanes) {
+        const int32_t standing =
+            po_standing(view->other[i], po_lane_of(point, i), PO_LANE(view->tolerance, i));
+        recall->good &= ~((standing == PO_OUTSIDE) << i);
+        recall->flush |= (standing > own) << i;
     }
 }
 
@@ -107,15 +98,15 @@ PO_INLINE void po_keep_vertex(po_recall *recall, po_sums *sums, const int32_t in
     po_row *to[PO_LANES];
     PO_EACH_LANE (i)
         to[i] = &recall->vertices[i][index[i]];
-    po_store_points(to, snapped);
+    PO_STORE_POINTS(to, snapped);
 }
 
 PO_INLINE void po_recall_crossing(po_recall *recall, const po_frame *frame, const int32_t index[PO_LANES],
-                                  int lanes, po_sums *sums)
+                                  po_sums *sums)
 {
     const po_view view = po_view_of(recall, frame, index);
     const po_vec from = po_gather_rows(view.from, 0).v, to = po_gather_rows(view.to, 0).v;
-    const po_rows plane = po_pull_back(&view.to_other, po_gather_planes(view.other, view.face));
+    const po_rows plane = po_pull_back(&view.to_other, po_gather_rows(view.plane, 0));
     const po_real start = po_height(plane, from), end = po_height(plane, to);
     const po_vec on_edge = po_between(from, to, po_abs(start) / (po_abs(start) + po_abs(end) + PO_TINY));
     const po_vec on_face = po_place(&view.to_other, on_edge);
@@ -123,11 +114,11 @@ PO_INLINE void po_recall_crossing(po_recall *recall, const po_frame *frame, cons
 
     const po_real shortfall =
         po_max(po_min(start, end), -po_max(start, end)); /* Negative if the edge crosses. */
-    const int doubtful =
-        lanes & ~(po_bits(shortfall < -view.tolerance) & po_well_within_face(&view, on_face));
+    const po_real worst = po_max(shortfall, po_height_round_face(&view, recall->most_neighbours, on_face));
+    const int doubtful = po_bits(worst >= -view.tolerance) & recall->good;
     if (PO_UNLIKELY(doubtful)) {
-        recall->good &= ~(lanes & po_bits(shortfall > 0.5 * view.tolerance));
-        recall->flush |= lanes & po_bits(shortfall >= -view.tolerance);
+        recall->good &= ~po_bits(shortfall > 0.5 * view.tolerance);
+        recall->flush |= po_bits(shortfall >= -view.tolerance);
         po_scan_lanes(recall, &view, on_face, doubtful & recall->good, 1);
     }
 }
@@ -166,7 +157,7 @@ PO_INLINE void po_recall_vertices(po_recall *recall, const po_frame *frame, po_s
     for (int32_t k = 0; k < most_crossings; ++k) {
         PO_EACH_LANE (i)
             index[i] = po_least(k, recall->header[i].crossing_count - 1);
-        po_recall_crossing(recall, frame, index, PO_ALL_LANES, sums);
+        po_recall_crossing(recall, frame, index, sums);
     }
 }
 
@@ -176,7 +167,7 @@ PO_INLINE po_vec po_recalled_corner(const po_recall *recall, const int32_t packe
     PO_EACH_LANE (i)
         from[i] =
             &recall->vertices[i][(packed[i] >> (PO_CORNER_BITS * corner)) & ((1 << PO_CORNER_BITS) - 1)];
-    return po_load_points(from);
+    return PO_LOAD_POINTS(from);
 }
 
 /* A lane that has run out adds the triangle (0, 0, 0), which is nothing. */
@@ -210,8 +201,7 @@ PO_INLINE void po_recall_triangles(const po_recall *recall, const po_pairs *pair
                 po_is_shared(pairs, sums->apex, &triangle, recall->flush, apex_from_b ^ po_bits(has_weight));
             weight = po_select(shared, 0.5 * full, weight);
         }
-        po_add_volume(sums, &triangle);
-        po_add_area(sums, &triangle, weight);
+        po_add_triangle(&sums->total, &triangle, weight);
     }
 }
 
@@ -219,6 +209,7 @@ PO_INLINE void po_recall_triangles(const po_recall *recall, const po_pairs *pair
 PO_INLINE void po_open_seals(po_recall *recall, const po_job *const jobs[PO_LANES])
 {
     const po_cache_header broken = {PO_CACHE_EMPTY, 1, 1, 0, 0, 0, 0, 0};
+    int32_t most_neighbours = 0;
     recall->good = recall->flush = 0;
     PO_EACH_LANE (i) {
         PO_GLOBAL const po_memory *memory = po_memory_of(jobs[i]);
@@ -231,10 +222,13 @@ PO_INLINE void po_open_seals(po_recall *recall, const po_job *const jobs[PO_LANE
         recall->header[i] = header;
         if (PO_UNLIKELY(!sealed))
             recall->header[i] = broken;
-        recall->shapes[i][0] = jobs[i]->a;
+        recall->shapes[i][0] = recall->shapes[i][2] = jobs[i]->a;
+        most_neighbours =
+            po_most(most_neighbours, po_most(jobs[i]->a->most_neighbours, jobs[i]->b->most_neighbours));
         recall->shapes[i][1] = jobs[i]->b;
         recall->good |= sealed << i;
     }
+    recall->most_neighbours = most_neighbours;
 }
 
 /* Returns the lanes whose cached overlap is the true one and has an area, with their features. */
@@ -251,7 +245,7 @@ PO_INLINE po_mask po_recall_overlap(const po_job *const jobs[PO_LANES], const po
     recall.flush &= recall.good;
     po_recall_triangles(&recall, pairs, &sums);
     const po_mask thick = po_mask_of(recall.good) & po_is_surely_thick(&sums, tolerance);
-    sums.centre = po_choose(thick, sums.centre, po_vec_splat(0, 0, 0));
+    sums.total.centre = po_choose(thick, sums.total.centre, po_vec_splat(0, 0, 0));
     *features = po_features_of(&sums, tolerance);
     return thick & (features->area > 0);
 }

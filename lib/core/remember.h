@@ -105,17 +105,17 @@ PO_INLINE int32_t po_name_body_vertex(po_draft *draft, const po_pairs *pair, PO_
 PO_INLINE bool po_name_vertices(po_draft *draft, const po_pairs *pair, po_polytope *p)
 {
     int32_t crossings = 0, others = 0;
-    for (int32_t i = 0; i < p->used; ++i) {
-        const int32_t alive = po_is_alive(p, i), crosses = po_corners_from_b(&p->facets[i]) % 3 != 0;
-        p->queue[crossings] = p->buckets[others] = i;
-        crossings += alive & crosses;
-        others += alive & !crosses;
+    for (po_index i = 0; i < po_vertex_count(p); ++i) {
+        const int32_t facet = p->queue[i], crosses = (0x6 >> po_corners_from_b(&p->facets[facet])) & 1;
+        p->rim[crossings].facet = p->buckets[others] = facet;
+        crossings += crosses;
+        others += !crosses;
     }
-    if (crossings == 0 || crossings > PO_CACHE_VERTICES)
+    if (crossings == 0 || crossings + (others > 0) > PO_CACHE_VERTICES)
         return false;
     draft->header.crossing_count = (uint8_t)crossings;
     for (int32_t i = 0; i < crossings + others; ++i) {
-        PO_SCRATCH po_facet *facet = &p->facets[i < crossings ? p->queue[i] : p->buckets[i - crossings]];
+        PO_SCRATCH po_facet *facet = &p->facets[i < crossings ? p->rim[i].facet : p->buckets[i - crossings]];
         facet->tag =
             i < crossings ? po_name_crossing(draft, pair, facet) : po_name_body_vertex(draft, pair, facet);
         if (facet->tag < 0)
@@ -124,13 +124,16 @@ PO_INLINE bool po_name_vertices(po_draft *draft, const po_pairs *pair, po_polyto
     return true;
 }
 
-PO_INLINE bool po_draft_triangles(po_draft *draft, po_polytope *p)
+PO_INLINE bool po_draft_triangles(po_draft *draft, const po_pairs *pair, const po_polytope *p)
 {
+    const po_index mask = po_clear_buckets(p, pair->a[0]->planes.count + pair->b[0]->planes.count);
     int32_t total = 0;
-    for (po_face_walk walk = {0, 0, 0}; po_next_face(p, &walk);) {
-        const int32_t body = po_plane_body(walk.plane), a = p->facets[p->queue[0]].tag;
-        for (int32_t k = 2; k < walk.count; ++k) {
-            const int32_t b = p->facets[p->queue[k - 1]].tag, c = p->facets[p->queue[k]].tag;
+    for (po_index i = 0; i < po_vertex_count(p); ++i) {
+        po_listed_triangle list[3];
+        const po_index count = po_list_triangles(p, mask, p->queue[i], list, 0);
+        for (po_index k = 0; k < count; ++k) {
+            const int32_t a = p->facets[list[k].corner[0]].tag, b = p->facets[list[k].corner[1]].tag,
+                          c = p->facets[list[k].corner[2]].tag, body = po_plane_body(list[k].plane);
             if (a == b || b == c || c == a || ++total > PO_CACHE_TRIANGLES)
                 continue;
             draft->triangles[body][draft->triangle_counts[body]++] =
@@ -177,17 +180,18 @@ PO_INLINE void po_write_draft(const po_draft *draft, const po_pairs *pair, PO_GL
     memory->seal = po_seal(memory, pair->a[0], pair->b[0]);
 }
 
-/* Leaves the cache as it is if the overlap cannot be held. */
+/* The vertices must be listed. Leaves the cache as it is if the overlap cannot be held. */
 PO_STEP void po_remember_overlap(const po_pairs *pair, po_polytope *p, PO_GLOBAL po_memory *memory)
 {
-    const po_cache_header empty = {PO_CACHE_OVERLAP, 0, 0, 0, 0, 0, 0, 0};
+    const po_cache_header empty = {0, 0, 0, 0, 0, 0, 0, 0};
     po_draft draft;
     draft.header = empty;
     draft.triangle_counts[PO_FROM_A] = draft.triangle_counts[PO_FROM_B] = 0;
     if (po_vertex_count(p) > PO_MOST_FACETS_REMEMBERED || !po_name_vertices(&draft, pair, p) ||
-        !po_draft_triangles(&draft, p))
+        !po_draft_triangles(&draft, pair, p))
         return;
     po_choose_apex(&draft);
+    draft.header.key = po_overlap_key(draft.header.crossing_count, draft.header.vertex_count);
     po_write_draft(&draft, pair, memory);
 }
 

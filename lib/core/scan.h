@@ -1,5 +1,7 @@
 /* Scans of one shape's vertices or planes, PO_WIDE rows at a time. A long table is scanned only where its
- * cube map points, so the cost hardly grows with the shape. */
+ * cube map points, so the cost hardly grows with the shape.
+ *
+ * Each scan is written over a span, and compiled twice: in line for short tables, and apart for long ones. */
 #ifndef PO_CORE_SCAN_H
 #define PO_CORE_SCAN_H
 
@@ -9,7 +11,7 @@
 typedef struct po_span {
     PO_GLOBAL const double *numbers;
     PO_GLOBAL const int32_t *list;
-    int32_t count, stride;
+    po_index count;
     bool listed;
 } po_span;
 
@@ -22,43 +24,49 @@ typedef struct po_leader {
     po_wide score, name;
 } po_leader;
 
-PO_INLINE po_span po_span_toward(po_shape_ref shape, PO_GLOBAL const po_table *table, po_row direction)
+PO_INLINE bool po_is_long(PO_GLOBAL const po_table *table)
 {
-    po_span span = {PO_SHAPE_ARRAY(double, shape, table->columns), 0, table->count, table->stride, false};
-    if (table->resolution) {
-        PO_GLOBAL const int32_t *cell = PO_SHAPE_ARRAY(int32_t, shape, table->cells) +
-                                        po_map_cell(table->resolution, direction.x, direction.y, direction.z);
-        span.numbers = PO_SHAPE_ARRAY(double, shape, table->rows);
-        span.list = PO_SHAPE_ARRAY(int32_t, shape, table->lists) + cell[0];
-        span.count = cell[1] - cell[0];
-        span.listed = true;
-    }
+    return PO_UNLIKELY(table->resolution);
+}
+
+PO_INLINE po_span po_whole_span(po_shape_ref shape, PO_GLOBAL const po_table *table)
+{
+    const po_span span = {PO_SHAPE_ARRAY(double, shape, table->columns), 0, table->count, false};
     return span;
 }
 
-/* The planes that decide whether a point is inside the shape, with all those that it lies on. */
-PO_INLINE po_span po_planes_near(po_shape_ref shape, po_row point)
+PO_INLINE po_span po_span_toward(po_shape_ref shape, PO_GLOBAL const po_table *table, double x, double y,
+                                 double z)
 {
-    const po_row direction = {point.x - shape->centre.x, point.y - shape->centre.y, point.z - shape->centre.z,
-                              0};
-    return po_span_toward(shape, &shape->planes, direction);
+    PO_GLOBAL const int32_t *cell =
+        PO_SHAPE_ARRAY(int32_t, shape, table->cells) + po_map_cell(table->resolution, x, y, z);
+    const po_span span = {PO_SHAPE_ARRAY(double, shape, table->rows),
+                          PO_SHAPE_ARRAY(int32_t, shape, table->lists) + cell[0], cell[1] - cell[0], true};
+    return span;
 }
 
-PO_INLINE po_block po_span_block(po_span span, int32_t start)
+/* Of a long table, the planes that decide whether a point is inside the shape, with all that it lies on. */
+PO_INLINE po_span po_planes_near(po_shape_ref shape, po_row point)
+{
+    return po_span_toward(shape, &shape->planes, point.x - shape->centre.x, point.y - shape->centre.y,
+                          point.z - shape->centre.z);
+}
+
+PO_INLINE po_block po_span_block(po_span span, po_index start)
 {
     po_block block;
     if (span.listed) {
         PO_GLOBAL const double *rows[PO_WIDE];
         PO_EACH_WIDE (i)
-            rows[i] = span.numbers + 4 * (ptrdiff_t)span.list[start + i];
+            rows[i] = span.numbers + 4 * (po_index)span.list[start + i];
         po_wide_gather(rows, 0, &block.x, &block.y);
         po_wide_gather(rows, 2, &block.z, &block.w);
     } else {
-        const ptrdiff_t stride = span.stride;
-        block.x = po_wide_load(span.numbers + start);
-        block.y = po_wide_load(span.numbers + start + stride);
-        block.z = po_wide_load(span.numbers + start + 2 * stride);
-        block.w = po_wide_load(span.numbers + start + 3 * stride);
+        PO_GLOBAL const double *column = span.numbers + (PO_WIDE < 4 ? po_column_place(start) : 4 * start);
+        block.x = po_wide_load_column(column);
+        block.y = po_wide_load_column(column + 4);
+        block.z = po_wide_load_column(column + 8);
+        block.w = po_wide_load_column(column + 12);
     }
     return block;
 }
@@ -74,24 +82,23 @@ PO_INLINE po_wide po_block_dot_plus(po_block block, po_row v, po_wide start)
     return po_wide_fma(block.z, po_wide_splat(v.z), po_wide_fma(block.y, po_wide_splat(v.y), x));
 }
 
+PO_INLINE po_wide po_block_dot(po_block block, po_row v)
+{
+    return po_wide_fma(block.z, po_wide_splat(v.z), po_wide_fma(block.y, po_wide_splat(v.y), block.x * v.x));
+}
+
 /* Bit for bit what po_height gives. */
 PO_INLINE po_wide po_block_heights(po_block planes, po_row point)
 {
     return po_block_dot_plus(planes, point, -planes.w);
 }
 
-PO_INLINE po_wide po_block_positions(int32_t start)
+PO_INLINE po_wide po_first_positions(void)
 {
     po_wide positions = po_wide_splat(0);
     PO_EACH_WIDE (i)
         PO_WIDE_LANE(positions, i) = i;
-    return positions + (double)start;
-}
-
-PO_INLINE po_leader po_no_leader(void)
-{
-    const po_leader none = {po_wide_splat(-0x1p1000), po_wide_splat(0)};
-    return none;
+    return positions;
 }
 
 PO_INLINE po_leader po_challenge(po_leader leader, po_wide score, po_wide name)
@@ -109,62 +116,88 @@ PO_INLINE double po_greatest(po_wide x)
 PO_INLINE int32_t po_winner(po_leader leader)
 {
     const po_wide_mask wins = leader.score == po_wide_greatest(leader.score);
-    return (int32_t)po_greatest(po_wide_select(wins, leader.name, po_wide_splat(0)));
+    return (int32_t)po_greatest(po_wide_keep(wins, leader.name));
+}
+
+PO_INLINE po_leader po_scan_vertices(po_span span, po_row direction)
+{
+    const po_block first = po_span_block(span, 0);
+    po_leader leader = {po_block_dot(first, direction), first.w};
+    for (po_index i = PO_WIDE; i < span.count; i += PO_WIDE) {
+        const po_block block = po_span_block(span, i);
+        leader = po_challenge(leader, po_block_dot(block, direction), block.w);
+    }
+    return leader;
+}
+
+PO_APART int32_t po_farthest_of_many(po_shape_ref shape, double x, double y, double z)
+{
+    const po_row direction = {x, y, z, 0};
+    return po_winner(po_scan_vertices(po_span_toward(shape, &shape->vertices, x, y, z), direction));
+}
+
+PO_APART double po_reach_of_many(po_shape_ref shape, double x, double y, double z)
+{
+    const po_row direction = {x, y, z, 0};
+    return po_greatest(po_scan_vertices(po_span_toward(shape, &shape->vertices, x, y, z), direction).score);
 }
 
 /* A vertex that is farthest along the direction. */
 PO_INLINE int32_t po_farthest_vertex(po_shape_ref shape, po_row direction)
 {
-    const po_span span = po_span_toward(shape, &shape->vertices, direction);
-    const po_block first = po_span_block(span, 0);
-    po_leader leader = {po_block_dot_plus(first, direction, po_wide_splat(0)), first.w};
-    for (int32_t i = PO_WIDE; i < span.count; i += PO_WIDE) {
-        const po_block block = po_span_block(span, i);
-        leader = po_challenge(leader, po_block_dot_plus(block, direction, po_wide_splat(0)), block.w);
-    }
-    return po_winner(leader);
+    if (po_is_long(&shape->vertices))
+        return po_farthest_of_many(shape, direction.x, direction.y, direction.z);
+    return po_winner(po_scan_vertices(po_whole_span(shape, &shape->vertices), direction));
 }
 
 /* How far the shape reaches along the direction. */
 PO_INLINE double po_reach(po_shape_ref shape, po_row direction)
 {
-    const po_span span = po_span_toward(shape, &shape->vertices, direction);
-    po_wide reach = po_block_dot_plus(po_span_block(span, 0), direction, po_wide_splat(0));
-    for (int32_t i = PO_WIDE; i < span.count; i += PO_WIDE)
-        reach = po_wide_max(reach, po_block_dot_plus(po_span_block(span, i), direction, po_wide_splat(0)));
-    return po_greatest(reach);
+    if (po_is_long(&shape->vertices))
+        return po_reach_of_many(shape, direction.x, direction.y, direction.z);
+    return po_greatest(po_scan_vertices(po_whole_span(shape, &shape->vertices), direction).score);
 }
 
-/* Where a point stands among a shape's planes. */
-typedef struct po_standing {
-    bool outside; /* More than the tolerance above some plane. */
-    int32_t near; /* The number of planes that it is not more than the tolerance below. */
-} po_standing;
+enum { PO_OUTSIDE = 1 << 30 };
 
-PO_INLINE po_standing po_stand(po_shape_ref shape, po_row point, double tolerance)
+PO_INLINE int32_t po_scan_standing(po_span span, po_row point, double tolerance)
 {
-    const po_span span = po_planes_near(shape, point);
     po_wide highest = po_wide_splat(-1);
     int32_t near = 0;
-    for (int32_t i = 0; i < span.count; i += PO_WIDE) {
+    po_index i = 0;
+    do {
         const po_wide heights = po_block_heights(po_span_block(span, i), point);
         highest = po_wide_max(highest, heights);
         near += PO_COUNT_BITS(po_wide_bits(heights >= -tolerance));
-    }
-    const po_standing standing = {po_wide_bits(highest > tolerance) != 0, near};
-    return standing;
+    } while ((i += PO_WIDE) < span.count);
+    return po_wide_bits(highest > tolerance) ? PO_OUTSIDE : near;
+}
+
+PO_APART int32_t po_standing_among_many(po_shape_ref shape, double x, double y, double z, double tolerance)
+{
+    const po_row point = {x, y, z, 0};
+    return po_scan_standing(po_planes_near(shape, point), point, tolerance);
+}
+
+/* PO_OUTSIDE if the point is more than the tolerance above some plane; else the number that it lies on. */
+PO_INLINE int32_t po_standing(po_shape_ref shape, po_row point, double tolerance)
+{
+    if (po_is_long(&shape->planes))
+        return po_standing_among_many(shape, point.x, point.y, point.z, tolerance);
+    return po_scan_standing(po_whole_span(shape, &shape->planes), point, tolerance);
 }
 
 /* The plane of the shape that a flat piece inside it lies in, or -1. The piece is given by a point well
  * within it, which can be on a plane only if the whole piece is, and by its outward normal, of any length. */
 PO_STEP int32_t po_shared_plane(po_shape_ref shape, po_row middle, po_row normal, double tolerance)
 {
-    const po_span span = po_planes_near(shape, middle);
+    const po_span span =
+        po_is_long(&shape->planes) ? po_planes_near(shape, middle) : po_whole_span(shape, &shape->planes);
     const double aligned = 0.5 * (fabs(normal.x) + fabs(normal.y) + fabs(normal.z));
     for (int32_t i = 0; i < span.count; i += PO_WIDE) {
         const po_block planes = po_span_block(span, i);
         const int found = po_wide_bits((po_block_heights(planes, middle) >= -tolerance) &
-                                       (po_block_dot_plus(planes, normal, po_wide_splat(0)) > aligned));
+                                       (po_block_dot(planes, normal) > aligned));
         if (found)
             return po_span_row(span, i + PO_LOWEST_BIT((uint64_t)found));
     }

@@ -12,7 +12,9 @@
 enum {
     PO_SHAPE_ALIGNMENT = 64, /* Of the block, its size, and its arrays of rows. */
     PO_TABLE_PADDING = 8,    /* The widest scan. */
-    PO_LONGEST_SCAN = 64     /* A table with more rows than this has a map. */
+    PO_MOST_NEIGHBOURS = 8,  /* Round a face with more, a scan of the shape is quicker. */
+    PO_MOST_CACHED_FACES = 1 << 15,
+    PO_LONGEST_SCAN = 64 /* A table with more rows than this has a map. */
 };
 
 /* A vertex (x, y, z; w is its own index), or a plane (the unit normal x, y, z; w is its offset). */
@@ -30,14 +32,18 @@ typedef struct po_row {
  *   times the distance at which it leaves the shape. */
 typedef struct po_table {
     int32_t count;
-    int32_t stride;     /* count, rounded up to PO_TABLE_PADDING. */
     int32_t resolution; /* The map has 6 resolution^2 cells; 0 for a short table. */
     uint32_t rows;      /* po_row[count + 1]. */
-    uint32_t columns;   /* Short: double[4][stride], padded with the filler. */
+    uint32_t columns;   /* Short: blocks of double[4][4], padded with the filler to PO_TABLE_PADDING rows. */
     uint32_t cells;     /* Long: int32_t[cells + 1], where each cell's list starts. */
     uint32_t lists;     /* Long: int32_t row indices; each list is padded with `count` to PO_TABLE_PADDING. */
-    uint32_t unused;
 } po_table;
+
+/* Where a short table's columns have a row's x; its y, z and w follow, four doubles apart. */
+PO_INLINE po_index po_column_place(po_index row)
+{
+    return 4 * row - 3 * (row & 3);
+}
 
 /* A side of a face, running anticlockwise as seen from outside. */
 typedef struct po_side {
@@ -65,6 +71,10 @@ struct po_shape {
     double volume;
     double low[3], high[3];
     int32_t isa; /* What single queries run on: chosen with the shape, as the library has no global state. */
+    /* uint32_t[faces][PO_MOST_NEIGHBOURS]: the offsets of the planes round each face, repeated to fill the
+     * list; its own plane's if they do not fit. There are PO_MOST_CACHED_FACES lists at most. */
+    uint32_t neighbours;
+    int32_t most_neighbours; /* The longest list. */
     int32_t unused;
 };
 

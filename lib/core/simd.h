@@ -5,8 +5,6 @@
 
 #include "portable.h"
 
-#include <string.h>
-
 #if defined(PO_WIDE) /* A width that the tests ask for, in plain C. */
 #elif defined(__AVX512F__)
 #define PO_WIDE 8
@@ -35,18 +33,25 @@ typedef double po_wide __attribute__((vector_size(8 * PO_WIDE)));
 typedef int64_t po_wide_mask __attribute__((vector_size(8 * PO_WIDE)));
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared.
-#define PO_EACH_WIDE(i) _Pragma("GCC unroll 8") for (int i = 0; (i) < PO_WIDE; ++(i))
+#define PO_EACH_WIDE(i) PO_UNROLL for (int i = 0; (i) < PO_WIDE; ++(i))
 
 PO_INLINE po_wide po_wide_splat(double x)
 {
     return x - (po_wide){0};
 }
 
-PO_INLINE po_wide po_wide_load(const double *from)
+/* From a column that comes in runs of four doubles, sixteen apart. */
+PO_INLINE po_wide po_wide_load_column(const double *from)
 {
+#if defined(PO_X86) && PO_WIDE == 8
+    return _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(from)), _mm256_loadu_pd(from + 16), 1);
+#elif PO_WIDE == 8
+    return (po_wide){from[0], from[1], from[2], from[3], from[16], from[17], from[18], from[19]};
+#else
     po_wide loaded;
     memcpy(&loaded, from, sizeof loaded);
     return loaded;
+#endif
 }
 
 PO_INLINE po_wide po_wide_select(po_wide_mask mask, po_wide yes, po_wide no)
@@ -56,6 +61,12 @@ PO_INLINE po_wide po_wide_select(po_wide_mask mask, po_wide yes, po_wide no)
 #else
     return (po_wide)((mask & (po_wide_mask)yes) | (~mask & (po_wide_mask)no));
 #endif
+}
+
+/* Zero outside the mask. */
+PO_INLINE po_wide po_wide_keep(po_wide_mask mask, po_wide x)
+{
+    return (po_wide)(mask & (po_wide_mask)x);
 }
 
 PO_INLINE po_wide po_wide_abs(po_wide x)

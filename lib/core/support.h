@@ -37,9 +37,7 @@ PO_INLINE po_support po_support_along(const po_pairs *pairs, po_vec direction, i
 {
     const po_vec in_a = po_turn_back(&pairs->frame.a_to_b.turn, direction), in_b = po_negate(direction);
     int32_t of_a[PO_LANES] = {0}, of_b[PO_LANES] = {0};
-    PO_EACH_LANE (i) {
-        if (PO_LANES > 1 && !(lanes >> i & 1))
-            continue;
+    PO_EACH_LANE_OF (i, lanes) {
         of_a[i] = po_farthest_vertex(pairs->a[i], po_lane_of(in_a, i));
         of_b[i] = po_farthest_vertex(pairs->b[i], po_lane_of(in_b, i));
     }

@@ -176,37 +176,38 @@ PO_INLINE po_rows po_rows_of(po_row row)
     return rows;
 }
 
-PO_INLINE po_row po_lane_of(po_vec v, int lane)
+PO_INLINE po_row po_lane_of(po_vec v, po_index lane)
 {
     (void)lane;
     const po_row row = {PO_LANE(v.x, lane), PO_LANE(v.y, lane), PO_LANE(v.z, lane), 0};
     return row;
 }
 
-/* Each lane's point from, and to, a row on the stack, which on a device is not global memory. */
+/* Each lane's point from, and to, a row in scratch or on the stack. Macros, as on a device those are address
+ * spaces of their own. */
+#if PO_LANES > 1
 PO_INLINE po_vec po_load_points(const po_row *const from[PO_LANES])
 {
-#if PO_LANES > 1
     const double *numbers[PO_LANES];
     PO_EACH_LANE (i)
         numbers[i] = (const double *)from[i];
     return po_gather_rows(numbers, 0).v;
-#else
-    return po_rows_of(*from[0]).v;
-#endif
 }
 
 PO_INLINE void po_store_points(po_row *const to[PO_LANES], po_vec points)
 {
-#if PO_LANES > 1
     double *numbers[PO_LANES];
     PO_EACH_LANE (i)
         numbers[i] = (double *)to[i];
     po_scatter(numbers, 0, points.x, points.y);
     po_scatter(numbers, 2, points.z, points.z);
-#else
-    *to[0] = po_lane_of(points, 0);
-#endif
 }
+
+#define PO_LOAD_POINTS po_load_points
+#define PO_STORE_POINTS po_store_points
+#else
+#define PO_LOAD_POINTS(from) po_rows_of(*(from)[0]).v
+#define PO_STORE_POINTS(to, points) (*(to)[0] = po_lane_of(points, 0))
+#endif
 
 #endif

@@ -18,6 +18,12 @@ typedef struct po_way_out {
     bool shortest; /* False if the room ran out first. */
 } po_way_out;
 
+PO_INLINE void po_set_point(po_polytope *p, int32_t slot, po_vec point, double w)
+{
+    const po_row row = {point.x, point.y, point.z, w};
+    p->points[slot] = row;
+}
+
 /* Adds the extreme point along a unit direction; w names its vertex of B. Returns its index. */
 PO_STEP int32_t po_probe(po_polytope *p, const po_pairs *pair, po_vec direction, po_way_out *way)
 {
@@ -28,7 +34,7 @@ PO_STEP int32_t po_probe(po_polytope *p, const po_pairs *pair, po_vec direction,
         way->length = length;
         way->normal = direction;
     }
-    const int32_t index = p->capacity - ++way->found;
+    const int32_t index = (int32_t)p->capacity - ++way->found;
     po_set_point(p, index, point, support.b.w);
     return index;
 }
@@ -108,21 +114,21 @@ PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t ro
 {
     int32_t lost_count = 1, rim_count = 0;
     p->queue[0] = heap->facets[0];
-    p->facets[p->queue[0]].mark = PO_DEAD;
+    p->facets[p->queue[0]].mark = 1;
     for (int32_t i = 0; i < lost_count && rim_count < room; ++i) {
         for (int32_t side = 0; side < 3; ++side) {
             const int32_t edge = p->facets[p->queue[i]].twin[side], next = po_edge_facet(edge);
             if (!po_is_alive(p, next))
                 continue;
             if (po_height(po_rows_of(p->points[next]), po_point_at(p, apex)) > noise) {
-                p->facets[next].mark = PO_DEAD;
+                p->facets[next].mark = 1;
                 p->queue[lost_count++] = next;
             } else {
                 p->rim[rim_count++].edge = edge;
             }
         }
     }
-    if (rim_count == 0 || po_most(p->used, po_vertex_count(p) - lost_count + rim_count) > room)
+    if (rim_count == 0 || p->used > room || po_vertex_count(p) - lost_count + rim_count > room)
         return false;
     for (int32_t i = 0; i < lost_count; ++i) {
         const int32_t place = p->facets[p->queue[i]].tag, last = heap->facets[--heap->count];
@@ -131,8 +137,9 @@ PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t ro
         p->spare[p->spare_count++] = p->queue[i];
     }
     for (int32_t i = 0; i < rim_count; ++i)
-        p->rim[i].facet = po_take_slot(p);
-    po_hull_cone(p->facets, p->rim, rim_count, apex, p->buckets, p->capacity - 1);
+        p->rim[i].facet = (int32_t)po_new_slot(p, i);
+    po_take_slots(p, rim_count);
+    po_hull_cone(p->facets, p->rim, rim_count, apex, p->buckets, (int32_t)p->capacity - 1);
     for (int32_t i = 0; i < rim_count; ++i) {
         po_set_facet_plane(p, p->rim[i].facet);
         po_heap_settle(p, heap, heap->count++, p->rim[i].facet);

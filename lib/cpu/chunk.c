@@ -5,67 +5,67 @@
 #include "core/pipeline.h"
 #include "lane_solver.h"
 
-/* Sort keys: cached overlaps by size, then cached axes by the length of their scans, then the cold. */
-enum { OVERLAP_KEYS = 64, AXIS_KEYS = 8, COLD_KEY = OVERLAP_KEYS + AXIS_KEYS, KEYS };
-
 typedef struct chunk {
     po_job jobs[PO_CHUNK];
-    const po_job *order[PO_CHUNK + PO_LANES];
+    const po_job *order[PO_CHUNK];
     const po_job *cold[PO_CHUNK + PO_LANES];
     int32_t overlap_count, axis_count, cold_count;
     bool with_depth, all_valid;
 } chunk;
 
-static int key_of(const po_job *job)
+void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_triangle *list, po_index count,
+                              double *totals)
 {
-    const po_cache_header header = po_memory_of(job)->head.header;
-    const int others = (uint8_t)(header.vertex_count - header.crossing_count);
-    const int of_overlap = 4 * po_least(header.crossing_count, 15) + po_least(others, 3);
-    const int of_axis =
-        OVERLAP_KEYS + po_least((job->a->vertices.count + job->b->vertices.count) / 8, AXIS_KEYS - 1);
-    const int keys[] = {
-        [PO_CACHE_EMPTY] = COLD_KEY, [PO_CACHE_AXIS] = of_axis, [PO_CACHE_OVERLAP] = of_overlap, COLD_KEY};
-    return keys[po_least(header.kind, 3)];
+    po_sum_in_lanes(points, apex, list, count, totals);
 }
 
-/* False, with the contact written, if the pair's indices are wrong. */
-static bool make_job(po_shape_list list, const po_batch *batch, size_t index, po_job *job)
+/* Returns how many jobs it made. A pair with a wrong index gets its contact instead. */
+static int32_t make_jobs(po_shape_list list, po_batch batch, size_t first, size_t end, po_job *jobs)
 {
-    const po_pair pair = batch->pairs[index];
-    if (PO_UNLIKELY(pair.a >= batch->body_count || pair.b >= batch->body_count)) {
-        po_report_nothing(&batch->contacts[index], PO_ERROR_BODY_INDEX);
-        return false;
+    po_job *job = jobs;
+    for (size_t i = first; i < end; ++i) {
+        const po_pair pair = batch.pairs[i];
+        if (PO_UNLIKELY(pair.a >= batch.body_count || pair.b >= batch.body_count)) {
+            po_report_nothing(&batch.contacts[i], PO_ERROR_BODY_INDEX);
+            continue;
+        }
+        const uint32_t a = batch.shapes[pair.a], b = batch.shapes[pair.b];
+        if (PO_UNLIKELY(a >= list.count || b >= list.count || !list.shapes[a] || !list.shapes[b])) {
+            po_report_nothing(&batch.contacts[i], PO_ERROR_SHAPE_INDEX);
+            continue;
+        }
+        __builtin_prefetch(&batch.poses[pair.a]);
+        __builtin_prefetch(&batch.poses[pair.b]);
+        *job = po_job_of(list.shapes[a], &batch.poses[pair.a], list.shapes[b], &batch.poses[pair.b]);
+        job->shift = batch.shifts ? &batch.shifts[3 * i] : NULL;
+        job->cache = batch.caches ? &batch.caches[i] : NULL;
+        job->contact = &batch.contacts[i];
+        ++job;
     }
-    const uint32_t a = batch->shapes[pair.a], b = batch->shapes[pair.b];
-    if (PO_UNLIKELY(a >= list.count || b >= list.count || !list.shapes[a] || !list.shapes[b])) {
-        po_report_nothing(&batch->contacts[index], PO_ERROR_SHAPE_INDEX);
-        return false;
-    }
-    __builtin_prefetch(&batch->poses[pair.a]);
-    __builtin_prefetch(&batch->poses[pair.b]);
-    *job = po_job_of(list.shapes[a], &batch->poses[pair.a], list.shapes[b], &batch->poses[pair.b]);
-    job->shift = batch->shifts ? &batch->shifts[3 * index] : NULL;
-    job->cache = batch->caches ? &batch->caches[index] : NULL;
-    job->contact = &batch->contacts[index];
-    return true;
+    return (int32_t)(job - jobs);
 }
 
+/* By the caches' keys: the empty, then the axes, then the overlaps. */
 static void sort_jobs(chunk *c, int32_t count)
 {
     uint8_t keys[PO_CHUNK];
-    int32_t starts[KEYS + 1] = {0};
-    for (int32_t i = 0; i < count; ++i) {
-        keys[i] = (uint8_t)key_of(&c->jobs[i]);
-        ++starts[keys[i] + 1];
+    uint16_t starts[PO_CACHE_KEYS] = {0};
+    for (po_index i = 0; i < count; ++i) {
+        keys[i] = (uint8_t)po_least(po_memory_of(&c->jobs[i])->head.header.key, PO_CACHE_KEYS - 1);
+        ++starts[keys[i]];
     }
-    for (int key = 0; key < KEYS; ++key)
-        starts[key + 1] += starts[key];
-    c->overlap_count = starts[OVERLAP_KEYS];
-    c->axis_count = starts[COLD_KEY] - c->overlap_count;
-    for (int32_t i = 0; i < count; ++i)
+    for (int key = 0, sum = 0; key < PO_CACHE_KEYS; ++key) {
+        const int with_key = starts[key];
+        starts[key] = (uint16_t)sum;
+        sum += with_key;
+    }
+    c->cold_count = starts[PO_FIRST_AXIS_KEY];
+    c->axis_count = starts[PO_FIRST_OVERLAP_KEY] - c->cold_count;
+    c->overlap_count = count - starts[PO_FIRST_OVERLAP_KEY];
+    for (po_index i = 0; i < count; ++i)
         c->order[starts[keys[i]]++] = &c->jobs[i];
-    for (int32_t i = c->overlap_count + c->axis_count; i < count; ++i)
-        c->cold[c->cold_count++] = c->order[i];
+    for (po_index i = 0; i < c->cold_count; ++i)
+        c->cold[i] = c->order[i];
 }
 
 /* Runs a cached stage, and passes its misses on. */
@@ -116,16 +116,14 @@ static void run_cold(chunk *c)
 bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count)
 {
     chunk c;
-    int32_t job_count = 0;
-    for (int32_t i = 0; i < count; ++i)
-        job_count += make_job(shapes, batch, first + (size_t)i, &c.jobs[job_count]);
+    const int32_t job_count = make_jobs(shapes, *batch, first, first + (size_t)count, c.jobs);
     c.with_depth = !(batch->flags & PO_SKIP_DEPTH);
     c.all_valid = job_count == count;
     c.cold_count = 0;
     if (batch->caches) {
         sort_jobs(&c, job_count);
-        run_cached(&c, c.order, c.overlap_count, PO_CACHE_OVERLAP);
-        run_cached(&c, c.order + c.overlap_count, c.axis_count, PO_CACHE_AXIS);
+        run_cached(&c, c.order + c.cold_count, c.axis_count, PO_CACHE_AXIS);
+        run_cached(&c, c.order + job_count - c.overlap_count, c.overlap_count, PO_CACHE_OVERLAP);
     } else {
         for (int32_t i = 0; i < job_count; ++i)
             c.cold[c.cold_count++] = &c.jobs[i];

@@ -13,6 +13,10 @@ typedef struct po_lane {
 } po_lane;
 
 po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior);
+/* And back: what one pair's code has done in lanes. */
+void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_triangle *list, po_index count,
+                              double *totals);
+
 bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count);
 
 #endif

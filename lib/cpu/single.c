@@ -1,9 +1,11 @@
 /* The core at a width of one pair, compiled for each instruction set. */
 #include <stdlib.h>
 
+#include "lane_solver.h"
+#define PO_SUM_IN_LANES PO_FOR_ISA(sum_in_lanes)
+
 #include "core/pipeline.h"
 #include "core/solve.h"
-#include "lane_solver.h"
 #include "traced.h"
 
 PO_RARE po_status solve_on_heap(const po_pairs *pair, po_row interior, po_memory *memory,

@@ -135,7 +135,7 @@ static void label_face(welder *w, int32_t first)
 /* Neighbours with the same labels are one face. */
 static void join_faces(welder *w)
 {
-    const int32_t edges = 4 * w->hull->used;
+    const int32_t edges = 4 * (int32_t)w->hull->used;
     for (int32_t edge = 0; edge < edges; ++edge)
         w->same_face[edge] = -1;
     for (int32_t edge = 0; edge < edges; ++edge)
@@ -154,7 +154,7 @@ static void join_faces(welder *w)
  * last face. *cursor starts at 0, and is left on one of the face's half-edges. */
 static int32_t next_loop(welder *w, int32_t *cursor)
 {
-    const int32_t edges = 4 * w->hull->used;
+    const int32_t edges = 4 * (int32_t)w->hull->used;
     while (*cursor < edges && (!exists(w, *cursor) || w->passed[*cursor] || !is_border(w, *cursor)))
         ++*cursor;
     if (*cursor == edges) {

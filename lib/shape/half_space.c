@@ -10,10 +10,11 @@
 typedef struct half_space {
     struct po_shape head;
     po_row planes[2];
-    double plane_columns[4][PO_TABLE_PADDING];
+    double plane_columns[4 * PO_TABLE_PADDING];
     po_row zeros[PO_TABLE_PADDING];
     int32_t first_sides[2];
     po_side side;
+    uint32_t neighbours[PO_MOST_NEIGHBOURS];
 } half_space;
 
 po_status po_shape_half_space(po_shape **shape)
@@ -31,26 +32,28 @@ po_status po_shape_half_space(po_shape **shape)
     if (!block)
         return PO_ERROR_MEMORY;
     memset(block, 0, size);
-    block->head = (struct po_shape){.unit = 1,
-                                    .rank = UINT64_MAX,
-                                    .size = size,
-                                    .centre = {0, 0, -1, 1},
-                                    .isa = isa,
-                                    .vertices = {.stride = PO_TABLE_PADDING,
-                                                 .rows = offsetof(half_space, zeros),
-                                                 .columns = offsetof(half_space, zeros)},
-                                    .planes = {.count = 1,
-                                               .stride = PO_TABLE_PADDING,
-                                               .rows = offsetof(half_space, planes),
-                                               .columns = offsetof(half_space, plane_columns)},
-                                    .first_sides = offsetof(half_space, first_sides),
-                                    .sides = offsetof(half_space, side),
-                                    .side_count = 1};
+    block->head = (struct po_shape){
+        .unit = 1,
+        .rank = UINT64_MAX,
+        .size = size,
+        .centre = {0, 0, -1, 1},
+        .isa = isa,
+        .vertices = {.rows = offsetof(half_space, zeros), .columns = offsetof(half_space, zeros)},
+        .planes = {.count = 1,
+                   .rows = offsetof(half_space, planes),
+                   .columns = offsetof(half_space, plane_columns)},
+        .first_sides = offsetof(half_space, first_sides),
+        .sides = offsetof(half_space, side),
+        .side_count = 1,
+        .neighbours = offsetof(half_space, neighbours),
+        .most_neighbours = 1};
     block->planes[0] = (po_row){0, 0, 1, 0};
     block->planes[1] = (po_row){0, 0, 0, 1e100};
-    block->plane_columns[2][0] = 1;
+    block->plane_columns[8] = 1;
     for (int i = 1; i < PO_TABLE_PADDING; ++i)
-        block->plane_columns[3][i] = block->planes[1].w;
+        block->plane_columns[po_column_place(i) + 12] = block->planes[1].w;
+    for (int k = 0; k < PO_MOST_NEIGHBOURS; ++k) /* Its face has no neighbours, so the filler stands in. */
+        block->neighbours[k] = offsetof(half_space, planes) + sizeof(po_row);
     block->first_sides[1] = 1;
     *shape = &block->head;
     return PO_OK;

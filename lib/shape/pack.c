@@ -55,14 +55,23 @@ static uint32_t reserve(struct po_shape *head, int32_t count, size_t size)
     return offset;
 }
 
+static int32_t padded(int32_t count)
+{
+    return (count + PO_TABLE_PADDING - 1) & -PO_TABLE_PADDING;
+}
+
+static int32_t neighbour_lists(const po_mesh *mesh)
+{
+    return mesh->face_count < PO_MOST_CACHED_FACES ? mesh->face_count : PO_MOST_CACHED_FACES;
+}
+
 static void plan_table(struct po_shape *head, po_table *table, int32_t count, const po_cube_map *map)
 {
     table->count = count;
-    table->stride = (count + PO_TABLE_PADDING - 1) & -PO_TABLE_PADDING;
     table->resolution = map->resolution;
     table->rows = reserve(head, count + 1, sizeof(po_row));
     if (map->resolution == 0) {
-        table->columns = reserve(head, table->stride, sizeof(po_row));
+        table->columns = reserve(head, padded(count), sizeof(po_row));
     } else {
         table->cells = reserve(head, map->cell_count + 1, sizeof(int32_t));
         table->lists = reserve(head, map->starts[map->cell_count], sizeof(int32_t));
@@ -78,6 +87,7 @@ static void plan(struct po_shape *head, const po_mesh *mesh, const po_cube_map m
     head->dual_count = 2 * mesh->face_count - 4;
     head->first_sides = reserve(head, mesh->face_count + 1, sizeof(int32_t));
     head->sides = reserve(head, mesh->side_count, sizeof(po_side));
+    head->neighbours = reserve(head, neighbour_lists(mesh), PO_MOST_NEIGHBOURS * sizeof(uint32_t));
     head->dual = reserve(head, head->dual_count, sizeof(po_facet));
 }
 
@@ -90,13 +100,29 @@ static void write_table(struct po_shape *shape, const po_table *table, const po_
         po_cube_map_write(map, ARRAY(int32_t, shape, table->cells), ARRAY(int32_t, shape, table->lists));
         return;
     }
-    double *columns = ARRAY(double, shape, table->columns);
-    for (int32_t i = 0; i < table->stride; ++i) {
+    for (int32_t i = 0; i < padded(table->count); ++i) {
         const po_row row = i < table->count ? rows[i] : filler;
-        columns[i] = row.x;
-        columns[i + table->stride] = row.y;
-        columns[i + 2 * table->stride] = row.z;
-        columns[i + 3 * table->stride] = row.w;
+        double *column = ARRAY(double, shape, table->columns) + po_column_place(i);
+        column[0] = row.x;
+        column[4] = row.y;
+        column[8] = row.z;
+        column[12] = row.w;
+    }
+}
+
+static void write_neighbours(const po_mesh *mesh, struct po_shape *shape)
+{
+    uint32_t *list = ARRAY(uint32_t, shape, shape->neighbours);
+    shape->most_neighbours = 1;
+    for (int32_t face = 0; face < neighbour_lists(mesh); ++face) {
+        const int32_t first = mesh->first_sides[face], count = mesh->first_sides[face + 1] - first;
+        const bool fits = count <= PO_MOST_NEIGHBOURS;
+        if (fits && count > shape->most_neighbours)
+            shape->most_neighbours = count;
+        for (int32_t k = 0; k < PO_MOST_NEIGHBOURS; ++k) {
+            const int32_t listed = fits ? mesh->sides[first + (k < count ? k : 0)].neighbour : face;
+            *list++ = shape->planes.rows + (uint32_t)((size_t)listed * sizeof(po_row));
+        }
     }
 }
 
@@ -172,6 +198,7 @@ static po_status write_block(struct po_shape *head, const po_mesh *mesh, po_pool
     memcpy(ARRAY(int32_t, shape, shape->first_sides), mesh->first_sides,
            ((size_t)mesh->face_count + 1) * sizeof(int32_t));
     memcpy(ARRAY(po_side, shape, shape->sides), mesh->sides, (size_t)mesh->side_count * sizeof(po_side));
+    write_neighbours(mesh, shape);
     write_dual(mesh, ARRAY(po_facet, shape, shape->dual), edges);
     shape->fingerprint = hash_block(shape);
     shape->rank = (uint64_t)mesh->face_count << 32 | shape->fingerprint >> 32;
