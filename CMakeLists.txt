@@ -4,6 +4,7 @@ project(polyoverlap DESCRIPTION "The exact overlap of two convex polyhedra, and 
 set(PROJECT_VERSION 0.1.0)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" POLYOVERLAP_TOP_LEVEL)
+option(POLYOVERLAP_OPENCL "Build the OpenCL back end, if OpenCL is found" ${POLYOVERLAP_TOP_LEVEL})
 option(POLYOVERLAP_EXAMPLES "Build the command and the examples" ${POLYOVERLAP_TOP_LEVEL})
 option(POLYOVERLAP_TESTS "Build the tests, if CMocka is found" ${POLYOVERLAP_TOP_LEVEL})
 option(POLYOVERLAP_BENCH "Build the benchmarks" ${POLYOVERLAP_TOP_LEVEL})
@@ -23,6 +24,9 @@ endif()
 
 include(cmake/Targets.cmake)
 add_subdirectory(lib)
+if(POLYOVERLAP_OPENCL)
+  add_subdirectory(opencl)
+endif()
 if(POLYOVERLAP_EXAMPLES)
   add_subdirectory(examples)
 endif()

@@ -1,0 +1,228 @@
+/* The ways into lib/core from a device: a pair for each work-item. The program is built twice: as it is, and
+ * with PO_SCRATCH defined as __global for the large pass. */
+#ifdef PO_SCRATCH
+#define PO_FOR_LARGE_PASS
+#endif
+
+#include "core/pipeline.h"
+#include "core/solve.h"
+#include "launch.h"
+
+#ifdef PO_HOST_SHAPE_SIZE
+typedef char po_host_lays_shapes_out_alike[sizeof(struct po_shape) == PO_HOST_SHAPE_SIZE ? 1 : -1];
+#endif
+
+typedef struct po_work {
+    __global const po_row *heap;     /* The shapes' blocks. */
+    __global const uint32_t *places; /* Where each starts, in PO_SHAPE_ALIGNMENT; 0 if it was removed. */
+    __global const uint32_t *shapes;
+    __global const po_pose *poses;
+    __global const po_pair *pairs;
+    __global const double *shifts;
+    __global po_cache *caches;
+    __global po_contact *contacts;
+    __global uint32_t *invalid_count;
+    __global uint32_t *lists;
+    __global po_counters *counters;
+    po_launch launch;
+} po_work;
+
+/* OpenCL 1.2 passes no pointers inside a struct. */
+#define PO_PARAMETERS                                                                                        \
+    __global const po_row *heap, __global const uint32_t *places, __global const uint32_t *shapes,           \
+        __global const po_pose *poses, __global const po_pair *pairs, __global const double *shifts,         \
+        __global po_cache *caches, __global po_contact *contacts, __global uint32_t *invalid_count,          \
+        __global uint32_t *lists, __global po_counters *counters, po_launch launch
+#define PO_ARGUMENTS                                                                                         \
+    heap, places, shapes, poses, pairs, shifts, caches, contacts, invalid_count, lists, counters, launch
+
+/* Two lists serve all passes in turn. */
+PO_INLINE __global uint32_t *po_list(const po_work *work, uint32_t pass)
+{
+    return work->lists + (pass & 1) * work->launch.count;
+}
+
+PO_INLINE uint32_t po_place_of_body(const po_work *work, uint32_t body)
+{
+    const uint32_t shape = work->shapes[body];
+    return shape < work->launch.shape_count ? work->places[shape] : 0;
+}
+
+PO_INLINE po_shape_ref po_shape_at(const po_work *work, uint32_t place)
+{
+    return (po_shape_ref)(work->heap + (size_t)place * (PO_SHAPE_ALIGNMENT / sizeof(po_row)));
+}
+
+PO_INLINE void po_refuse(const po_work *work, uint32_t item, po_status status)
+{
+    po_report_nothing(&work->contacts[work->launch.first + item], status);
+    if (work->invalid_count)
+        atomic_inc(work->invalid_count);
+}
+
+/* False, with the contact written, if the pair's indices are wrong. */
+PO_INLINE bool po_job_at(const po_work *work, uint32_t item, po_job *job)
+{
+    const size_t index = work->launch.first + item;
+    const po_pair pair = work->pairs[index];
+    const bool known = pair.a < work->launch.body_count && pair.b < work->launch.body_count;
+    const uint32_t a = known ? po_place_of_body(work, pair.a) : 0,
+                   b = known ? po_place_of_body(work, pair.b) : 0;
+    if (PO_UNLIKELY(!a || !b)) {
+        po_refuse(work, item, known ? PO_ERROR_SHAPE_INDEX : PO_ERROR_BODY_INDEX);
+        return false;
+    }
+    *job = po_job_of(po_shape_at(work, a), &work->poses[pair.a], po_shape_at(work, b), &work->poses[pair.b]);
+    job->shift = work->shifts ? &work->shifts[3 * index] : 0;
+    job->cache = work->caches ? &work->caches[index] : 0;
+    job->contact = &work->contacts[index];
+    return true;
+}
+
+/* Between GJK and the hull, a pair's interior point waits in its contact. */
+PO_INLINE void po_park(const po_job *job, const po_cold *cold)
+{
+    job->contact->point[0] = cold->interior.x;
+    job->contact->point[1] = cold->interior.y;
+    job->contact->point[2] = cold->interior.z;
+}
+
+/* The second half of the cold stage. False, with nothing written, for lack of room. */
+PO_INLINE bool po_solve_parked(const po_work *work, const po_job *job, po_polytope polytope)
+{
+    const po_row interior = {job->contact->point[0], job->contact->point[1], job->contact->point[2], 0};
+    po_cold cold;
+    po_load_pairs(&job, &cold.pairs, &cold.world);
+    cold.status[0] = PO_OK;
+    if (!po_solve(&polytope, &cold.pairs, interior, po_memory_of(job), &cold.features))
+        return false;
+    po_end_cold(&job, &cold, work->launch.with_depth);
+    return true;
+}
+
+/* For the few pairs that outgrow a scratch. */
+PO_INLINE void po_defer(const po_work *work, uint32_t item)
+{
+    const uint32_t next = work->launch.pass + 1;
+    po_list(work, next)[atomic_inc(&work->counters->listed[next])] = item;
+}
+
+#ifdef PO_FOR_LARGE_PASS
+
+__kernel void po_large_pass(PO_PARAMETERS, __global po_row *scratch)
+{
+    const po_work work = {PO_ARGUMENTS};
+    const uint32_t listed = counters->listed[launch.pass];
+    if (get_global_id(0) >= min(launch.workers, listed))
+        return;
+    scratch += get_global_id(0) * PO_SCRATCH_ROWS((size_t)launch.capacity);
+    for (uint32_t turn = 0; turn < launch.quota; ++turn) {
+        const uint32_t taken = atomic_inc(&counters->taken[launch.pass]);
+        if (taken >= listed)
+            return;
+        const uint32_t item = po_list(&work, launch.pass)[taken];
+        po_job job;
+        if (!po_job_at(&work, item, &job) ||
+            po_solve_parked(&work, &job, po_polytope_in(scratch, launch.capacity)))
+            continue;
+        if (launch.is_last)
+            po_refuse(&work, item, PO_ERROR_LIMIT);
+        else
+            po_defer(&work, item);
+    }
+}
+
+#else
+
+/* This work-item's pair in a pass; false if it has none. */
+PO_INLINE bool po_take(const po_work *work, uint32_t pass, uint32_t *item, po_job *job)
+{
+    const bool is_first = pass == PO_PASS_SCREEN || (pass == PO_PASS_SEPARATE && !work->caches);
+    const uint32_t id = (uint32_t)get_global_id(0);
+    if (id >= (is_first ? work->launch.count : work->counters->listed[pass]))
+        return false;
+    *item = is_first ? id : po_list(work, pass)[id];
+    return po_job_at(work, *item, job);
+}
+
+/* Lists a pair for the pass 1 or 2 `ahead`, or for none if that is 0. The whole group must call this. It
+ * claims its room at once, which keeps neighbours together and the global counters quiet. */
+PO_INLINE void po_pass_on(const po_work *work, uint32_t item, uint32_t ahead, __local uint32_t *tally)
+{
+    const uint32_t pass = work->launch.pass;
+    if (get_local_id(0) == 0)
+        tally[0] = tally[1] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint32_t in_group = ahead ? atomic_inc(&tally[ahead - 1]) : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0) {
+        for (uint32_t k = 0; k < 2; ++k)
+            tally[k] = tally[k] ? atomic_add(&work->counters->listed[pass + 1 + k], tally[k]) : 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (ahead)
+        po_list(work, pass + ahead)[tally[ahead - 1] + in_group] = item;
+}
+
+__kernel void po_screen_pass(PO_PARAMETERS)
+{
+    __local uint32_t tally[2];
+    const po_work work = {PO_ARGUMENTS};
+    uint32_t item = 0, ahead = 0;
+    po_job job;
+    const po_job *const jobs = &job;
+    if (po_take(&work, PO_PASS_SCREEN, &item, &job)) {
+        const int kind = po_cache_kind(&job);
+        if (kind == PO_CACHE_OVERLAP)
+            ahead = PO_PASS_RECALL - PO_PASS_SCREEN;
+        else if (kind != PO_CACHE_AXIS || !po_stage_axis(&jobs))
+            ahead = PO_PASS_SEPARATE - PO_PASS_SCREEN;
+    }
+    po_pass_on(&work, item, ahead, tally);
+}
+
+__kernel void po_recall_pass(PO_PARAMETERS)
+{
+    __local uint32_t tally[2];
+    const po_work work = {PO_ARGUMENTS};
+    uint32_t item = 0;
+    po_job job;
+    const po_job *const jobs = &job;
+    const bool missed =
+        po_take(&work, PO_PASS_RECALL, &item, &job) && !po_stage_overlap(&jobs, launch.with_depth);
+    po_pass_on(&work, item, missed, tally);
+}
+
+__kernel void po_separate_pass(PO_PARAMETERS)
+{
+    __local uint32_t tally[2];
+    const po_work work = {PO_ARGUMENTS};
+    uint32_t item = 0, unsolved = 0;
+    po_job job;
+    const po_job *const jobs = &job;
+    if (po_take(&work, PO_PASS_SEPARATE, &item, &job)) {
+        po_cold cold;
+        po_begin_cold(&jobs, &cold);
+        unsolved = cold.unsolved;
+        if (unsolved)
+            po_park(&job, &cold);
+        else if (cold.status[0] == PO_OK)
+            po_report_nothing(job.contact, PO_OK);
+        else
+            po_refuse(&work, item, cold.status[0]);
+    }
+    po_pass_on(&work, item, unsolved, tally);
+}
+
+__kernel void po_solve_pass(PO_PARAMETERS)
+{
+    const po_work work = {PO_ARGUMENTS};
+    po_row scratch[PO_SCRATCH_ROWS(PO_PRIVATE_CAPACITY)];
+    uint32_t item;
+    po_job job;
+    if (po_take(&work, PO_PASS_SOLVE, &item, &job) &&
+        !po_solve_parked(&work, &job, po_polytope_in(scratch, PO_PRIVATE_CAPACITY)))
+        po_defer(&work, item);
+}
+
+#endif

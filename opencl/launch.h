@@ -1,0 +1,39 @@
+/* What the host and the kernels agree on. Valid as C11 and as OpenCL C 1.2. */
+#ifndef PO_OPENCL_LAUNCH_H
+#define PO_OPENCL_LAUNCH_H
+
+#include "polyoverlap/types.h"
+
+/* Each pass finishes the pairs that it can, and lists the others for a later one, so that the work-items
+ * that run together do the same kind of work. */
+enum {
+    PO_PASS_SCREEN,   /* Tries a cached axis. */
+    PO_PASS_RECALL,   /* Tries a cached overlap. */
+    PO_PASS_SEPARATE, /* GJK. Without caches, the first pass. */
+    PO_PASS_SOLVE,    /* The hull, in private memory. */
+    PO_PASS_LARGE,    /* The hull in global memory; repeated with more and more room. */
+    PO_MOST_PASSES = 12
+};
+
+enum { PO_PRIVATE_CAPACITY = 64 };
+
+/* All zero before the first pass. */
+typedef struct po_counters {
+    uint32_t listed[PO_MOST_PASSES];
+    uint32_t taken[PO_MOST_PASSES]; /* By the workers of a large pass. */
+} po_counters;
+
+typedef struct po_launch {
+    uint64_t first; /* The slice of the batch. Lists count from its start. */
+    uint32_t count;
+    uint32_t body_count, shape_count;
+    uint32_t with_depth;
+    uint32_t pass;
+    /* Of a large pass: so many workers each take up to `quota` pairs, in a scratch of this capacity. */
+    uint32_t workers, quota;
+    int32_t capacity;
+    uint32_t is_last;
+    uint32_t unused;
+} po_launch;
+
+#endif

@@ -1,0 +1,19 @@
+/* Compiles the embedded source into a kernel for each kind of pass. */
+#ifndef PO_OPENCL_PROGRAM_H
+#define PO_OPENCL_PROGRAM_H
+
+#include "launch.h"
+#include "runtime.h"
+
+/* Starts all zero. */
+typedef struct po_cl_program {
+    cl_kernel kernels[PO_PASS_LARGE + 1];
+    size_t group_sizes[PO_PASS_LARGE + 1];
+} po_cl_program;
+
+/* Appends the compiler's messages to the text in `log`, unless its size is 0. */
+cl_int po_cl_build(po_cl_program *program, const po_cl_runtime *runtime, char *log, size_t log_size);
+
+void po_cl_program_release(po_cl_program *program);
+
+#endif

@@ -1,0 +1,294 @@
+#include "transfer.h"
+
+enum { PAIRS_A_PIECE = 1 << 16 };
+
+/* One call. */
+typedef struct voyage {
+    po_cl_transfer *transfer;
+    po_cl_engine *engine;
+    const po_batch *batch;
+    char *arrays[PO_CL_ARRAYS];
+    size_t piece; /* The most pairs in one. */
+    bool gathers; /* Each pair travels with its two bodies, as all bodies would be more, or would not fit. */
+} voyage;
+
+static size_t size_of_array(const voyage *v, int array)
+{
+    const size_t count = po_cl_is_of_bodies(array) ? v->batch->body_count : v->batch->pair_count;
+    return v->arrays[array] ? count * po_cl_item_size(array) : 0;
+}
+
+static po_cl_work work_of(const voyage *v, size_t pair_count)
+{
+    return (po_cl_work){.invalid_count = v->transfer->invalid_count.memory,
+                        .body_count = v->batch->body_count,
+                        .pair_count = pair_count,
+                        .flags = v->batch->flags};
+}
+
+static bool fits_in_place(const voyage *v)
+{
+    const po_cl_device *device = &v->engine->runtime.device;
+    bool fits = device->is_host;
+    for (int array = 0; array < PO_CL_ARRAYS; ++array)
+        fits &= size_of_array(v, array) <= device->largest_buffer;
+    return fits;
+}
+
+static cl_int run_in_place(const voyage *v)
+{
+    const po_cl_runtime *runtime = &v->engine->runtime;
+    po_cl_work work = work_of(v, v->batch->pair_count);
+    cl_int error = CL_SUCCESS;
+    for (int array = 0; array < PO_CL_ARRAYS && !error; ++array) {
+        const cl_mem_flags access = po_cl_is_written(array) ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+        if (size_of_array(v, array))
+            work.arrays[array] = clCreateBuffer(runtime->context, access | CL_MEM_USE_HOST_PTR,
+                                                size_of_array(v, array), v->arrays[array], &error);
+    }
+    error = error ? error : po_cl_enqueue_passes(v->engine, &work);
+    for (int array = 0; array < PO_CL_ARRAYS; ++array) {
+        if (!work.arrays[array])
+            continue;
+        if (!error && po_cl_is_written(array)) /* A read onto itself copies only if the driver did. */
+            error = po_cl_in_order(runtime, clEnqueueReadBuffer(runtime->queue, work.arrays[array], CL_FALSE,
+                                                                0, size_of_array(v, array), v->arrays[array],
+                                                                0, NULL, NULL));
+        clReleaseMemObject(work.arrays[array]);
+    }
+    return error;
+}
+
+static void unpin(const po_cl_transfer *transfer, po_cl_channel *channel)
+{
+    if (channel->host)
+        clEnqueueUnmapMemObject(transfer->up, channel->pinned.memory, channel->host, 0, NULL, NULL);
+    channel->host = NULL;
+    po_cl_release(&channel->pinned);
+}
+
+/* NVIDIA's way to pinned memory: map a buffer that the driver allocates, and use it in reads and writes. */
+static cl_int pin(const voyage *v, po_cl_channel *channel, size_t size)
+{
+    if (channel->host && size <= channel->pinned.size)
+        return CL_SUCCESS;
+    const po_cl_runtime *runtime = &v->engine->runtime;
+    size = po_cl_next_size(runtime, &channel->pinned, size);
+    unpin(v->transfer, channel);
+    PO_TRY(po_cl_reserve(runtime, &channel->pinned, size, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR));
+    cl_int error;
+    channel->host = clEnqueueMapBuffer(v->transfer->up, channel->pinned.memory, CL_TRUE,
+                                       CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &error);
+    return error;
+}
+
+static void forget(cl_event *event)
+{
+    if (*event)
+        clReleaseEvent(*event);
+    *event = NULL;
+}
+
+/* Waits for the oldest berth, and delivers the results that it holds. */
+static cl_int next_berth(const voyage *v, po_cl_berth **next)
+{
+    po_cl_berth *berth = *next = &v->transfer->berths[v->transfer->turn++ % PO_CL_BERTHS];
+    if (berth->busy)
+        PO_TRY(clWaitForEvents(1, &berth->busy));
+    forget(&berth->busy);
+    for (int array = PO_CL_CACHES; array < PO_CL_ARRAYS && berth->count; ++array) {
+        const size_t item = po_cl_item_size(array);
+        if (v->arrays[array])
+            memcpy(v->arrays[array] + berth->first * item, berth->channels[array].host, berth->count * item);
+    }
+    berth->count = 0;
+    return CL_SUCCESS;
+}
+
+static cl_int send_up(const voyage *v, po_cl_berth *berth, int array, cl_mem to, size_t offset, size_t size)
+{
+    forget(&berth->busy);
+    return clEnqueueWriteBuffer(v->transfer->up, to, CL_FALSE, offset, size, berth->channels[array].host, 0,
+                                NULL, &berth->busy);
+}
+
+static cl_int send_bodies(const voyage *v)
+{
+    for (int array = 0; po_cl_is_of_bodies(array); ++array)
+        PO_TRY(po_cl_reserve(&v->engine->runtime, &v->transfer->bodies[array], size_of_array(v, array),
+                             CL_MEM_READ_ONLY));
+    for (size_t first = 0; first < v->batch->body_count; first += 2 * v->piece) {
+        const size_t count = po_smaller(2 * v->piece, v->batch->body_count - first);
+        po_cl_berth *berth;
+        PO_TRY(next_berth(v, &berth));
+        for (int array = 0; po_cl_is_of_bodies(array); ++array) {
+            const size_t item = po_cl_item_size(array);
+            PO_TRY(pin(v, &berth->channels[array], count * item));
+            memcpy(berth->channels[array].host, v->arrays[array] + first * item, count * item);
+            PO_TRY(send_up(v, berth, array, v->transfer->bodies[array].memory, first * item, count * item));
+        }
+        PO_TRY(clFlush(v->transfer->up));
+    }
+    return CL_SUCCESS;
+}
+
+/* Pair i gets the bodies 2 i and 2 i + 1. A wrong index stays wrong. */
+static void gather(const po_batch *batch, po_cl_berth *berth, size_t first, uint32_t count)
+{
+    uint32_t *shapes = (uint32_t *)berth->channels[PO_CL_SHAPES].host;
+    po_pose *poses = (po_pose *)berth->channels[PO_CL_POSES].host;
+    po_pair *pairs = (po_pair *)berth->channels[PO_CL_PAIRS].host;
+    for (uint32_t i = 0; i < count; ++i) {
+        const po_pair pair = batch->pairs[first + i];
+        const bool known = pair.a < batch->body_count && pair.b < batch->body_count;
+        pairs[i] = (po_pair){known ? 2 * i : UINT32_MAX, 2 * i + 1};
+        if (!known)
+            continue;
+        shapes[2 * i] = batch->shapes[pair.a];
+        shapes[2 * i + 1] = batch->shapes[pair.b];
+        poses[2 * i] = batch->poses[pair.a];
+        poses[2 * i + 1] = batch->poses[pair.b];
+    }
+}
+
+/* Fills a berth and sends it up; `work` receives its buffers. */
+static cl_int load(const voyage *v, po_cl_berth *berth, size_t first, po_cl_work *work)
+{
+    size_t sizes[PO_CL_ARRAYS] = {0};
+    for (int array = 0; array < PO_CL_ARRAYS; ++array) {
+        po_cl_channel *channel = &berth->channels[array];
+        if (po_cl_is_of_bodies(array) && !v->gathers) {
+            work->arrays[array] = v->transfer->bodies[array].memory;
+        } else if (po_cl_is_of_bodies(array) || v->arrays[array]) {
+            sizes[array] = (po_cl_is_of_bodies(array) ? 2 : 1) * work->pair_count * po_cl_item_size(array);
+            PO_TRY(pin(v, channel, sizes[array]));
+            PO_TRY(po_cl_reserve(&v->engine->runtime, &channel->device, sizes[array], CL_MEM_READ_WRITE));
+            work->arrays[array] = channel->device.memory;
+        }
+    }
+    if (v->gathers) {
+        gather(v->batch, berth, first, (uint32_t)work->pair_count);
+        work->body_count = 2 * work->pair_count;
+    }
+    for (int array = 0; array < PO_CL_CONTACTS; ++array) {
+        if (!sizes[array])
+            continue;
+        if (!v->gathers || array > PO_CL_PAIRS)
+            memcpy(berth->channels[array].host, v->arrays[array] + first * po_cl_item_size(array),
+                   sizes[array]);
+        PO_TRY(send_up(v, berth, array, work->arrays[array], 0, sizes[array]));
+    }
+    return clFlush(v->transfer->up);
+}
+
+static cl_int run_piece(const voyage *v, size_t first, size_t count)
+{
+    const po_cl_runtime *runtime = &v->engine->runtime;
+    cl_command_queue down = v->transfer->down;
+    po_cl_work work = work_of(v, count);
+    po_cl_berth *berth;
+    PO_TRY(next_berth(v, &berth));
+    PO_TRY(load(v, berth, first, &work));
+
+    PO_TRY(po_cl_wait_for(runtime, 1, &berth->busy));
+    PO_TRY(po_cl_enqueue_passes(v->engine, &work));
+    forget(&berth->busy);
+    PO_TRY(clEnqueueMarkerWithWaitList(runtime->queue, 0, NULL, &berth->busy));
+    PO_TRY(clFlush(runtime->queue));
+
+    PO_TRY(clEnqueueBarrierWithWaitList(down, 1, &berth->busy, NULL));
+    for (int array = PO_CL_CACHES; array < PO_CL_ARRAYS; ++array) {
+        if (!v->arrays[array])
+            continue;
+        forget(&berth->busy);
+        PO_TRY(clEnqueueReadBuffer(down, work.arrays[array], CL_FALSE, 0, count * po_cl_item_size(array),
+                                   berth->channels[array].host, 0, NULL, &berth->busy));
+    }
+    berth->first = first;
+    berth->count = count;
+    return clFlush(down);
+}
+
+static cl_int open_queue(const po_cl_runtime *runtime, cl_command_queue *queue)
+{
+    cl_int error = CL_SUCCESS;
+    if (!*queue)
+        *queue = clCreateCommandQueue(runtime->context, runtime->device.listing.id, 0, &error);
+    return error;
+}
+
+static cl_int run_in_pieces(voyage *v)
+{
+    const po_cl_runtime *runtime = &v->engine->runtime;
+    const size_t largest = runtime->device.largest_buffer, count = v->batch->pair_count;
+    v->piece = po_smaller(PAIRS_A_PIECE, largest / sizeof(po_cache));
+    v->gathers = v->batch->body_count > 2 * count || size_of_array(v, PO_CL_POSES) > largest;
+    v->transfer->turn = 0;
+    PO_TRY(open_queue(runtime, &v->transfer->up));
+    PO_TRY(open_queue(runtime, &v->transfer->down));
+    if (!v->gathers)
+        PO_TRY(send_bodies(v));
+    for (size_t first = 0; first < count; first += v->piece)
+        PO_TRY(run_piece(v, first, po_smaller(v->piece, count - first)));
+    po_cl_berth *berth;
+    for (int i = 0; i < PO_CL_BERTHS; ++i)
+        PO_TRY(next_berth(v, &berth));
+    return CL_SUCCESS;
+}
+
+static cl_int run(voyage *v, cl_uint *invalid)
+{
+    const po_cl_runtime *runtime = &v->engine->runtime;
+    po_cl_buffer *counter = &v->transfer->invalid_count;
+    PO_TRY(po_cl_reserve(runtime, counter, sizeof *invalid, CL_MEM_READ_WRITE));
+    PO_TRY(po_cl_clear(runtime, counter->memory, sizeof *invalid));
+    PO_TRY(fits_in_place(v) ? run_in_place(v) : run_in_pieces(v));
+    return clEnqueueReadBuffer(runtime->queue, counter->memory, CL_TRUE, 0, sizeof *invalid, invalid, 0, NULL,
+                               NULL);
+}
+
+static void abandon(po_cl_transfer *transfer, const po_cl_runtime *runtime)
+{
+    const cl_command_queue queues[] = {transfer->up, runtime->queue, transfer->down};
+    for (size_t i = 0; i < sizeof queues / sizeof(cl_command_queue); ++i)
+        if (queues[i])
+            clFinish(queues[i]);
+    for (int i = 0; i < PO_CL_BERTHS; ++i) {
+        forget(&transfer->berths[i].busy);
+        transfer->berths[i].count = 0;
+    }
+}
+
+cl_int po_cl_collide(po_cl_transfer *transfer, po_cl_engine *engine, const po_batch *batch, bool *all_valid)
+{
+    voyage v = {.transfer = transfer,
+                .engine = engine,
+                .batch = batch,
+                .arrays = {(char *)batch->shapes, (char *)batch->poses, (char *)batch->pairs,
+                           (char *)batch->shifts, (char *)batch->caches, (char *)batch->contacts}};
+    cl_uint invalid = 0;
+    const cl_int error = run(&v, &invalid);
+    if (error)
+        abandon(transfer, &engine->runtime);
+    *all_valid = invalid == 0;
+    return error;
+}
+
+void po_cl_transfer_release(po_cl_transfer *transfer)
+{
+    for (int array = 0; array < PO_CL_ARRAYS; ++array) {
+        for (int i = 0; i < PO_CL_BERTHS; ++i) {
+            unpin(transfer, &transfer->berths[i].channels[array]);
+            po_cl_release(&transfer->berths[i].channels[array].device);
+        }
+        if (po_cl_is_of_bodies(array))
+            po_cl_release(&transfer->bodies[array]);
+    }
+    po_cl_release(&transfer->invalid_count);
+    if (transfer->up) {
+        clFinish(transfer->up);
+        clReleaseCommandQueue(transfer->up);
+    }
+    if (transfer->down)
+        clReleaseCommandQueue(transfer->down);
+}

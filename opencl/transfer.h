@@ -1,0 +1,38 @@
+/* Batches in the host's arrays.
+ *
+ * A CPU computes on them where they are. For other devices, pieces of the batch go round a ring of pinned
+ * buffers: while one is computed, the next goes up and the last comes down, each in a queue of its own. */
+#ifndef PO_OPENCL_TRANSFER_H
+#define PO_OPENCL_TRANSFER_H
+
+#include "passes.h"
+
+enum { PO_CL_BERTHS = 3 };
+
+/* A buffer on the device, and pinned memory of the host that stays mapped. */
+typedef struct po_cl_channel {
+    po_cl_buffer device, pinned;
+    char *host;
+} po_cl_channel;
+
+/* The room for one piece. */
+typedef struct po_cl_berth {
+    po_cl_channel channels[PO_CL_ARRAYS];
+    cl_event busy;       /* The last command that uses it, or null. */
+    size_t first, count; /* The pairs whose results arrive here. */
+} po_cl_berth;
+
+/* Starts all zero. */
+typedef struct po_cl_transfer {
+    cl_command_queue up, down;
+    po_cl_berth berths[PO_CL_BERTHS];
+    size_t turn;
+    po_cl_buffer bodies[PO_CL_POSES + 1], invalid_count;
+} po_cl_transfer;
+
+/* Returns once the device has done with the host's arrays, also on failure. */
+cl_int po_cl_collide(po_cl_transfer *transfer, po_cl_engine *engine, const po_batch *batch, bool *all_valid);
+
+void po_cl_transfer_release(po_cl_transfer *transfer);
+
+#endif
