@@ -35,7 +35,8 @@ typedef struct po_overlap {
 
 /**
  * Computes the overlap of two bodies: a closed polyhedron with no repeated vertex and no face without area.
- * It allocates only when the storage is too small. Threads need an overlap each.
+ * It allocates only when the storage is too small, or the overlap has details as small as rounding.
+ * Threads need an overlap each.
  *
  * @param[in]     a       The shape of body A.
  * @param[in]     pose_a  Where it is.

@@ -22,7 +22,7 @@ typedef struct po_portal {
 
 /* The ray is moved aside by a little more than rounding. In symmetric poses it would run exactly through an
  * edge or vertex of A - B, where the portal could collapse or cycle. */
-PO_INLINE po_ray po_ray_of(po_vec origin, po_vec d, po_real tolerance)
+PO_INLINE po_ray po_ray_of(po_vec d, po_real tolerance)
 {
     const po_real sign =
         po_select(d.z < 0, po_splat(-1), po_splat(1)); /* Frisvad's basis, after Duff et al. */
@@ -31,7 +31,7 @@ PO_INLINE po_ray po_ray_of(po_vec origin, po_vec d, po_real tolerance)
     ray.axes.x = po_vec_of(1 + sign * k * d.x * d.x, sign * kxy, -sign * d.x);
     ray.axes.y = po_vec_of(kxy, sign + k * d.y * d.y, -d.y);
     ray.axes.z = d;
-    ray.origin = po_add_scaled(po_turn(&ray.axes, origin), tolerance, po_vec_splat(0.0191, 0.0118, 0));
+    ray.origin = po_scale(tolerance, po_vec_splat(0.0191, 0.0118, 0));
     return ray;
 }
 
@@ -103,15 +103,18 @@ PO_INLINE void po_pivot(po_portal *portal, po_rows added, po_mask active)
     c[2] = po_choose_rows(active & for2, added, c[2]);
 }
 
-/* Moves the portal out to the surface of A - B in the active lanes. Returns the surface's normal there, in
- * the ray's axes and of any length, with the distance along the ray in w. Into a half-space, whose surface
- * the ray meets squarely, the first extreme point tells that distance. */
-PO_INLINE po_rows po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *portal, po_mask active)
+/* Moves the portal out to the surface of A - B in the active lanes, and returns its distance along the ray.
+ * Into a half-space, whose surface the ray meets squarely, the first extreme point tells that distance. */
+PO_INLINE po_real po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *portal, po_mask active)
 {
     const po_real noise = 0x1p-6 * po_tolerance(&pairs->frame);
     po_vec normal = po_portal_normal(portal);
     po_real into_wall = po_splat(0);
-    for (int iteration = 0; iteration < PO_CAST_ITERATIONS && po_any(active); ++iteration) {
+    for (int iteration = 0;; ++iteration) {
+        if (iteration == PO_CAST_ITERATIONS) {
+            PO_CAP_REACHED();
+            break;
+        }
         const po_support support = po_support_along(pairs, po_turn_back(&ray->axes, normal), po_bits(active));
         const po_rows added = po_portal_corner(ray, support);
         into_wall = po_select(active, added.v.z, into_wall);
@@ -127,9 +130,7 @@ PO_INLINE po_rows po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *p
     const po_real crossing = po_dot(normal, c[0].v) / po_max(normal.z, po_splat(PO_TINY));
     const po_real lowest = po_min(po_min(c[0].v.z, c[1].v.z), c[2].v.z),
                   highest = po_max(po_max(c[0].v.z, c[1].v.z), c[2].v.z);
-    const po_rows exit = {normal,
-                          po_select(pairs->wall, into_wall, po_min(po_max(crossing, lowest), highest))};
-    return exit;
+    return po_select(pairs->wall, into_wall, po_min(po_max(crossing, lowest), highest));
 }
 
 /* How far B must move along the unit normal to leave A. `hints` is null, or each lane's three packed corners,
@@ -138,11 +139,11 @@ PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_
                          po_mask active)
 {
     const po_real tolerance = po_tolerance(&pairs->frame);
-    const po_ray ray = po_ray_of(po_vec_splat(0, 0, 0), normal, tolerance);
+    const po_ray ray = po_ray_of(normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
     if (hints)
         po_recall_portal(pairs, &ray, (PO_GLOBAL const uint32_t *const *)hints, &portal);
-    const po_real depth = po_cast(pairs, &ray, &portal, active).w;
+    const po_real depth = po_cast(pairs, &ray, &portal, active);
     if (hints) {
         PO_EACH_LANE (i) {
             for (int k = 0; k < 3 && (po_bits(active) >> i & 1); ++k)
@@ -150,18 +151,6 @@ PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_
         }
     }
     return po_select(active, po_max(depth, po_splat(0)), po_splat(0));
-}
-
-/* For bodies that touch, the origin is on the surface of A - B, and the normal there separates them. */
-PO_STEP po_vec po_touching_normal(const po_pairs *pairs)
-{
-    const po_real tolerance = po_tolerance(&pairs->frame);
-    const po_vec inside = po_centre_difference(pairs);
-    const po_vec toward = po_choose(po_rough_length(inside) > 0, po_unit(po_negate(inside)), po_into_wall());
-    const po_ray ray = po_ray_of(inside, toward, tolerance);
-    po_portal portal = po_first_portal(tolerance);
-    const po_vec normal = po_cast(pairs, &ray, &portal, po_mask_of(PO_ALL_LANES)).v;
-    return po_choose(po_rough_length(normal) > 0x1p-300, po_unit(po_turn_back(&ray.axes, normal)), toward);
 }
 
 #endif

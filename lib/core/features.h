@@ -114,11 +114,9 @@ PO_STEP int32_t po_shared_face(const po_pairs *pairs, int lane, bool from_b, po_
     const po_frame *frame = &pairs->frame;
     po_real tolerance = po_tolerance(frame);
     if (from_b) {
-        const po_real per_ratio = 1 / frame->ratio;
-        middle = po_scale(per_ratio * per_ratio,
-                          po_turn_back(&frame->a_to_b.turn, po_sub(middle, frame->a_to_b.offset)));
+        middle = po_point_in_a(frame, middle);
         normal = po_turn_back(&frame->a_to_b.turn, normal);
-        tolerance *= per_ratio;
+        tolerance /= frame->ratio;
     }
     return po_shared_plane(from_b ? pairs->a[lane] : pairs->b[lane], po_lane_of(middle, lane),
                            po_lane_of(normal, lane), PO_LANE(tolerance, lane));

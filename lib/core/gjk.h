@@ -112,7 +112,11 @@ PO_INLINE po_mask po_gjk(const po_pairs *pairs, po_simplex *simplex, bool early)
     simplex->count = po_splat(1);
     simplex->axis = po_choose(active, po_negate(first.point), start);
 
-    for (int iteration = 0; iteration < PO_GJK_ITERATIONS; ++iteration) {
+    for (int iteration = 0;; ++iteration) {
+        if (iteration == PO_GJK_ITERATIONS) {
+            PO_CAP_REACHED();
+            break;
+        }
         const po_real margin = tolerance * po_rough_length(simplex->axis);
         const po_real before = po_dot(simplex->axis, simplex->corner[0].point);
         active &= (simplex->count < 4) & (before < -0.25 * margin);

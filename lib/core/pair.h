@@ -212,6 +212,12 @@ PO_INLINE po_placement po_b_to_a(const po_frame *frame)
     return back;
 }
 
+PO_INLINE po_vec po_point_in_a(const po_frame *frame, po_vec point)
+{
+    const po_vec turned = po_turn_back(&frame->a_to_b.turn, po_sub(point, frame->a_to_b.offset));
+    return po_scale(1 / (frame->ratio * frame->ratio), turned);
+}
+
 PO_INLINE po_vec po_point_in_world(const po_pairs *pairs, const po_world *world, po_vec point)
 {
     const po_vec from_a = po_sub(point, pairs->frame.a_to_b.offset);

@@ -188,7 +188,8 @@ PO_INLINE int32_t po_standing(po_shape_ref shape, po_row point, double tolerance
 }
 
 /* The plane of the shape that a flat piece inside it lies in, or -1. The piece is given by a point well
- * within it, which can be on a plane only if the whole piece is, and by its outward normal, of any length. */
+ * within it, which can be on a plane only if the whole piece is, and by its normal, of any length and
+ * either sign: a cached surface can have folds within a face, which cancel. */
 PO_STEP int32_t po_shared_plane(po_shape_ref shape, po_row middle, po_row normal, double tolerance)
 {
     const po_span span =
@@ -197,7 +198,7 @@ PO_STEP int32_t po_shared_plane(po_shape_ref shape, po_row middle, po_row normal
     for (int32_t i = 0; i < span.count; i += PO_WIDE) {
         const po_block planes = po_span_block(span, i);
         const int found = po_wide_bits((po_block_heights(planes, middle) >= -tolerance) &
-                                       (po_block_dot(planes, normal) > aligned));
+                                       (po_wide_abs(po_block_dot(planes, normal)) > aligned));
         if (found)
             return po_span_row(span, i + PO_LOWEST_BIT((uint64_t)found));
     }

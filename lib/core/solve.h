@@ -3,7 +3,6 @@
 #ifndef PO_CORE_SOLVE_H
 #define PO_CORE_SOLVE_H
 
-#include "depth.h"
 #include "features.h"
 #include "quickhull.h"
 #include "remember.h"
@@ -11,7 +10,7 @@
 
 #if PO_LANES == 1
 
-/* The room that the search for an enclosed body's way out may use. */
+/* The room that the search for a normal may use, where there is no area to give one. */
 enum { PO_WAY_OUT_CAPACITY = 256 };
 
 /* A back end with lanes to spare puts its own copy of po_sum_in_lanes here. */
@@ -101,12 +100,12 @@ PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_
     if (features->area > 0) {
         if (memory)
             po_remember_overlap(pair, p, memory);
-    } else if (features->state == PO_TOUCHING && !pair->wall) {
-        features->normal = po_touching_normal(pair);
-    } else if (features->state == PO_ENCLOSED && !pair->wall) {
-        if (p->capacity < PO_WAY_OUT_CAPACITY)
-            return false;
-        features->normal = po_find_way_out(p, pair, PO_WAY_OUT_CAPACITY).normal;
+    } else if (features->state != PO_SEPARATED && !pair->wall) {
+        const bool full_room = p->capacity >= PO_WAY_OUT_CAPACITY;
+        const po_way_out way =
+            po_find_way_out(p, pair, full_room ? PO_WAY_OUT_CAPACITY : (int32_t)p->capacity);
+        features->normal = way.normal;
+        return way.shortest || full_room;
     }
     return true;
 }

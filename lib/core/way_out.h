@@ -1,5 +1,5 @@
-/* The shortest way out for overlapping bodies: the face of A - B nearest to the origin, found by expanding a
- * polytope inside A - B (van den Bergen). One pair at a time.
+/* The shortest way out for bodies that overlap or touch: the face of A - B nearest to the origin, found by
+ * expanding a polytope inside A - B (van den Bergen). One pair at a time.
  *
  * Here a facet's corners index the points found so far, which fill p->points from its end, and p->points has
  * the facet's plane. Every direction tried is a way out of known length, so stopping early is safe. */
@@ -163,7 +163,7 @@ PO_STEP po_way_out po_find_way_out(po_polytope *p, const po_pairs *pair, int32_t
             break;
         }
         const int32_t apex = po_probe(p, pair, nearest.v, &way);
-        way.shortest = way.length - nearest.w <= 4 * noise;
+        way.shortest = way.length - po_max(nearest.w, 0) <= 4 * noise;
         if (way.shortest || !po_expand(p, &heap, apex, limit - way.found, noise / 4))
             break;
     }

@@ -1,4 +1,4 @@
-target_sources(polyoverlap PRIVATE collide.c cpu_backend.c dispatch.c intersect.c weld.c)
+target_sources(polyoverlap PRIVATE collide.c cpu_backend.c dispatch.c intersect.c rehull.c weld.c)
 
 # polyoverlap_add_kernels(NAME FLAG...): one more copy of the core, for an instruction set.
 function(polyoverlap_add_kernels isa)

@@ -39,7 +39,7 @@ po_status po_intersect(const po_shape *a, const po_pose *pose_a, const po_shape 
         po_traced traced;
         const po_status status = po_kernels_of_isa[job.a->isa]->trace(&job, &polytope, &traced);
         if (status == PO_OK && traced.has_volume)
-            po_weld(&polytope, &traced, scratch + PO_SCRATCH_ROWS((size_t)capacity), overlap);
+            return po_weld(&polytope, &traced, scratch + PO_SCRATCH_ROWS((size_t)capacity), overlap);
         if (status != PO_ERROR_CAPACITY)
             return status;
     }

@@ -1,8 +1,7 @@
 #include "weld.h"
 
-#include <float.h>
-
 #include "core/features.h"
+#include "rehull.h"
 
 /* Half-edge 4 v + i stands for the edge that arrives at vertex v in the face of its corner i. */
 typedef struct face_labels {
@@ -13,38 +12,31 @@ typedef struct welder {
     const po_polytope *hull;
     const po_traced *traced;
     double tolerance;
-    double *vertices;
-    po_overlap_face *faces;
-    uint32_t *corners;
+    po_room room;
     int32_t *same_vertex, *same_face; /* Union-find forests over vertices and over half-edges. */
     int32_t *number;                  /* By vertex: how many faces meet there, and later its index. */
-    int32_t *loop, *slivers;
+    int32_t *loop;
     face_labels *labels; /* By the root of a face. */
     bool *passed;        /* By half-edge. */
 } welder;
 
 size_t po_weld_size(int32_t capacity)
 {
-    return (size_t)capacity * (3 * sizeof(double) + sizeof(po_overlap_face) + 3 * sizeof(uint32_t) +
-                               12 * sizeof(int32_t) + 4 * sizeof(face_labels) + 4 * sizeof(bool));
+    return po_room_size(capacity) +
+           (size_t)capacity * (9 * sizeof(int32_t) + 4 * sizeof(face_labels) + 4 * sizeof(bool));
 }
 
 static welder welder_in(void *room, const po_polytope *hull, const po_traced *traced)
 {
     const size_t n = (size_t)hull->used;
-    welder w = {.hull = hull, .traced = traced, .vertices = room};
-    w.faces = (po_overlap_face *)(w.vertices + 3 * n);
-    w.corners = (uint32_t *)(w.faces + n);
-    w.same_vertex = (int32_t *)(w.corners + 3 * n);
+    welder w = {
+        .hull = hull, .traced = traced, .tolerance = po_weld_tolerance(traced), .room = po_room_in(room, n)};
+    w.same_vertex = (int32_t *)((char *)room + po_room_size((int32_t)n));
     w.same_face = w.same_vertex + n;
     w.number = w.same_face + 4 * n;
     w.loop = w.number + n;
-    w.slivers = w.loop + 3 * n;
-    w.labels = (face_labels *)(w.slivers + 3 * n);
+    w.labels = (face_labels *)(w.loop + 3 * n);
     w.passed = (bool *)(w.labels + 4 * n);
-    /* Vertices must stay distinct in the world's coordinates too. */
-    const double spacing = 4 * DBL_EPSILON * po_longest(traced->world.position) / traced->world.unit;
-    w.tolerance = po_max(0.5 * po_tolerance(&traced->pair.frame), spacing);
     return w;
 }
 
@@ -173,93 +165,84 @@ static int32_t next_loop(welder *w, int32_t *cursor)
     return count;
 }
 
-/* The loop's longest edge if the face is no wider than the tolerance, else -1. */
-static int32_t spine_of_sliver(const welder *w, int32_t count)
+static bool is_sliver(const welder *w, int32_t count, po_vec normal)
 {
     const po_vec start = point_of(w, w->loop[0]);
-    po_vec twice_area = po_vec_of(0, 0, 0);
-    double longest = 0;
-    int32_t spine = w->loop[0];
+    double twice_area = 0, longest = 0;
     for (int32_t k = 0; k < count; ++k) {
         const po_vec from = point_of(w, twin_of(w, w->loop[k])),
                      along = po_sub(point_of(w, w->loop[k]), from);
-        twice_area = po_add(twice_area, po_exact_cross(po_sub(from, start), along));
-        spine = po_dot(along, along) > longest ? w->loop[k] : spine;
-        longest = po_max(longest, po_dot(along, along));
+        twice_area += po_dot(normal, po_exact_cross(po_sub(from, start), along));
+        longest = po_max(longest, po_longest(along));
     }
-    return po_dot(twice_area, twice_area) <= w->tolerance * w->tolerance * longest ? spine : -1;
+    return twice_area <= 2 * w->tolerance * longest;
 }
 
-/* Gives each sliver to the face beyond its longest edge, and counts the faces at each vertex. Returns whether
- * there was a sliver: two that went to each other are still one. Loops of two edges need no help. */
-static bool dissolve_slivers(welder *w)
+static po_vec normal_of(const welder *w, face_labels labels)
 {
-    int32_t sliver_count = 0;
+    const int32_t body = labels.of[PO_FROM_A] == PO_NO_FACE;
+    return plane_of(w, po_plane_name(labels.of[body], body)).v;
+}
+
+/* Counts the faces at each vertex. False if one of them has no width; loops of two edges just vanish. */
+static bool count_faces(welder *w)
+{
+    bool sound = true;
     memset(w->number, 0, (size_t)w->hull->used * sizeof *w->number);
     for (int32_t cursor = 0, count; (count = next_loop(w, &cursor)) >= 0;) {
         if (count < 3)
             continue;
-        w->slivers[sliver_count] = spine_of_sliver(w, count);
-        sliver_count += w->slivers[sliver_count] >= 0;
+        sound &= !is_sliver(w, count, normal_of(w, w->labels[root(w->same_face, cursor)]));
         for (int32_t k = 0; k < count; ++k)
             ++w->number[vertex_of(w, w->loop[k])];
     }
-    for (int32_t i = 0; i < sliver_count; ++i)
-        w->same_face[root(w->same_face, w->slivers[i])] = root(w->same_face, twin_of(w, w->slivers[i]));
-    return sliver_count > 0;
+    return sound;
 }
 
-/* A vertex in fewer than three faces lies on an edge, and is left out. */
-static size_t write_vertices(welder *w)
+/* False if a vertex is in only one or two faces, and so lies on an edge. */
+static bool write_vertices(welder *w, po_overlap *overlap)
 {
-    size_t count = 0;
     for (int32_t i = 0; i < w->hull->used; ++i) {
-        w->number[i] = w->number[i] >= 3 ? (int32_t)count : -1;
-        if (w->number[i] < 0)
+        if (w->number[i] == 0)
             continue;
+        if (w->number[i] < 3)
+            return false;
         const po_vec point = po_point_in_world(&w->traced->pair, &w->traced->world, po_point_at(w->hull, i));
-        memcpy(&w->vertices[3 * count++], &point, sizeof point);
+        w->number[i] = (int32_t)overlap->vertex_count;
+        memcpy(&w->room.vertices[3 * overlap->vertex_count++], &point, sizeof point);
     }
-    return count;
+    return true;
 }
 
-static size_t write_faces(welder *w)
+/* False unless the faces close a sphere, by Euler's formula. */
+static bool write_faces(welder *w, po_overlap *overlap)
 {
-    const int swapped = w->traced->world.sign < 0;
-    size_t face_count = 0;
     uint32_t first = 0;
     for (int32_t cursor = 0, count; (count = next_loop(w, &cursor)) >= 0;) {
-        uint32_t end = first;
-        for (int32_t k = 0; k < count; ++k)
-            if (w->number[vertex_of(w, w->loop[k])] >= 0)
-                w->corners[end++] = (uint32_t)w->number[vertex_of(w, w->loop[k])];
-        if (end - first < 3)
+        if (count < 3)
             continue;
+        for (int32_t k = 0; k < count; ++k)
+            w->room.corners[first + (uint32_t)k] = (uint32_t)w->number[vertex_of(w, w->loop[k])];
         const face_labels labels = w->labels[root(w->same_face, cursor)];
-        const int32_t body = labels.of[PO_FROM_A] == PO_NO_FACE;
-        const po_vec normal =
-            po_turn(&w->traced->world.turn, plane_of(w, po_plane_name(labels.of[body], body)).v);
-        w->faces[face_count++] = (po_overlap_face){
-            {normal.x, normal.y, normal.z}, first, end - first, labels.of[swapped], labels.of[!swapped]};
-        first = end;
+        const po_vec normal = po_turn(&w->traced->world.turn, normal_of(w, labels));
+        w->room.faces[overlap->face_count++] =
+            po_face_of(w->traced, normal, first, (uint32_t)count, labels.of);
+        first += (uint32_t)count;
     }
-    return face_count;
+    return overlap->face_count >= 4 && overlap->vertex_count + overlap->face_count == 2 + first / 2;
 }
 
-void po_weld(po_polytope *polytope, const po_traced *traced, void *room, po_overlap *overlap)
+po_status po_weld(const po_polytope *polytope, const po_traced *traced, void *room, po_overlap *overlap)
 {
     welder w = welder_in(room, polytope, traced);
+    overlap->vertices = w.room.vertices;
+    overlap->faces = w.room.faces;
+    overlap->corners = w.room.corners;
     memset(w.passed, 0, 4 * (size_t)polytope->used * sizeof(bool));
     join_vertices(&w);
     join_faces(&w);
-    while (dissolve_slivers(&w))
-        continue;
-    const size_t vertex_count = write_vertices(&w), face_count = write_faces(&w);
-    if (face_count < 4)
-        return;
-    overlap->vertex_count = vertex_count;
-    overlap->face_count = face_count;
-    overlap->vertices = w.vertices;
-    overlap->faces = w.faces;
-    overlap->corners = w.corners;
+    if (count_faces(&w) && write_vertices(&w, overlap) && write_faces(&w, overlap))
+        return PO_OK;
+    overlap->vertex_count = overlap->face_count = 0;
+    return po_rehull(polytope, traced, w.room, overlap);
 }

@@ -11,6 +11,6 @@
 size_t po_weld_size(int32_t capacity);
 
 /* Sets the overlap's counts, and points its arrays into `room`, which is aligned like a double. */
-void po_weld(po_polytope *polytope, const po_traced *traced, void *room, po_overlap *overlap);
+po_status po_weld(const po_polytope *polytope, const po_traced *traced, void *room, po_overlap *overlap);
 
 #endif

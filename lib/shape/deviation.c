@@ -15,7 +15,9 @@ typedef struct search {
 
 int32_t po_exit_face(const po_shape *shape, po_row direction)
 {
-    const po_span span = po_span_toward(shape, &shape->planes, direction);
+    const po_span span = po_is_long(&shape->planes)
+                             ? po_span_toward(shape, &shape->planes, direction.x, direction.y, direction.z)
+                             : po_whole_span(shape, &shape->planes);
     int32_t best = 0;
     double soonest = 0;
     for (int32_t i = 0; i < span.count; ++i) {

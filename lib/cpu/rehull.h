@@ -1,0 +1,13 @@
+/* The way to a sound polyhedron where welding finds none, because the overlap has details as small as the
+ * tolerance: the exact hull of its vertices, as for a shape. */
+#ifndef PO_CPU_REHULL_H
+#define PO_CPU_REHULL_H
+
+#include "core/polytope.h"
+#include "traced.h"
+
+/* Fills the room and sets the overlap's counts, which stay 0 if the world's coordinates flatten it. The
+ * polytope's vertices must be listed. */
+po_status po_rehull(const po_polytope *polytope, const po_traced *traced, po_room room, po_overlap *overlap);
+
+#endif
