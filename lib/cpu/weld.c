@@ -15,6 +15,7 @@ typedef struct welder {
     po_room room;
     int32_t *same_vertex, *same_face; /* Union-find forests over vertices and over half-edges. */
     int32_t *number;                  /* By vertex: how many faces meet there, and later its index. */
+    int32_t *last_face;               /* By vertex. */
     int32_t *loop;
     face_labels *labels; /* By the root of a face. */
     bool *passed;        /* By half-edge. */
@@ -23,7 +24,7 @@ typedef struct welder {
 size_t po_weld_size(int32_t capacity)
 {
     return po_room_size(capacity) +
-           (size_t)capacity * (9 * sizeof(int32_t) + 4 * sizeof(face_labels) + 4 * sizeof(bool));
+           (size_t)capacity * (10 * sizeof(int32_t) + 4 * sizeof(face_labels) + 4 * sizeof(bool));
 }
 
 static welder welder_in(void *room, const po_polytope *hull, const po_traced *traced)
@@ -34,7 +35,8 @@ static welder welder_in(void *room, const po_polytope *hull, const po_traced *tr
     w.same_vertex = (int32_t *)((char *)room + po_room_size((int32_t)n));
     w.same_face = w.same_vertex + n;
     w.number = w.same_face + 4 * n;
-    w.loop = w.number + n;
+    w.last_face = w.number + n;
+    w.loop = w.last_face + n;
     w.labels = (face_labels *)(w.loop + 3 * n);
     w.passed = (bool *)(w.labels + 4 * n);
     return w;
@@ -165,34 +167,41 @@ static int32_t next_loop(welder *w, int32_t *cursor)
     return count;
 }
 
-static bool is_sliver(const welder *w, int32_t count, po_vec normal)
+/* Whether the loop lies in the plane, has a width, and passes no vertex twice.  */
+static bool is_sound(welder *w, int32_t count, po_rows plane)
 {
     const po_vec start = point_of(w, w->loop[0]);
     double twice_area = 0, longest = 0;
     for (int32_t k = 0; k < count; ++k) {
         const po_vec from = point_of(w, twin_of(w, w->loop[k])),
                      along = po_sub(point_of(w, w->loop[k]), from);
-        twice_area += po_dot(normal, po_exact_cross(po_sub(from, start), along));
+        int32_t *last_face = &w->last_face[vertex_of(w, w->loop[k])];
+        if (*last_face == w->loop[0] || po_longest(along) <= w->tolerance ||
+            fabs(po_height(plane, from)) > 3 * w->tolerance)
+            return false;
+        *last_face = w->loop[0];
+        twice_area += po_dot(plane.v, po_exact_cross(po_sub(from, start), along));
         longest = po_max(longest, po_longest(along));
     }
-    return twice_area <= 2 * w->tolerance * longest;
+    return twice_area > 2 * w->tolerance * longest;
 }
 
-static po_vec normal_of(const welder *w, face_labels labels)
+static po_rows labelled_plane(const welder *w, face_labels labels)
 {
     const int32_t body = labels.of[PO_FROM_A] == PO_NO_FACE;
-    return plane_of(w, po_plane_name(labels.of[body], body)).v;
+    return plane_of(w, po_plane_name(labels.of[body], body));
 }
 
-/* Counts the faces at each vertex. False if one of them has no width; loops of two edges just vanish. */
+/* Counts the faces at each vertex. False if one of them is not sound; loops of two edges just vanish. */
 static bool count_faces(welder *w)
 {
     bool sound = true;
     memset(w->number, 0, (size_t)w->hull->used * sizeof *w->number);
+    memset(w->last_face, 0xff, (size_t)w->hull->used * sizeof *w->last_face);
     for (int32_t cursor = 0, count; (count = next_loop(w, &cursor)) >= 0;) {
         if (count < 3)
             continue;
-        sound &= !is_sliver(w, count, normal_of(w, w->labels[root(w->same_face, cursor)]));
+        sound &= is_sound(w, count, labelled_plane(w, w->labels[root(w->same_face, cursor)]));
         for (int32_t k = 0; k < count; ++k)
             ++w->number[vertex_of(w, w->loop[k])];
     }
@@ -224,7 +233,7 @@ static bool write_faces(welder *w, po_overlap *overlap)
         for (int32_t k = 0; k < count; ++k)
             w->room.corners[first + (uint32_t)k] = (uint32_t)w->number[vertex_of(w, w->loop[k])];
         const face_labels labels = w->labels[root(w->same_face, cursor)];
-        const po_vec normal = po_turn(&w->traced->world.turn, normal_of(w, labels));
+        const po_vec normal = po_turn(&w->traced->world.turn, labelled_plane(w, labels).v);
         w->room.faces[overlap->face_count++] =
             po_face_of(w->traced, normal, first, (uint32_t)count, labels.of);
         first += (uint32_t)count;
