@@ -4,7 +4,7 @@
 
 #include "vector.h"
 
-#ifdef __AVX2__
+#if defined(__AVX2__) && !defined(__OPENCL_C_VERSION__) /* A CPU driver defines both. */
 
 typedef __m256d po_quad;
 
