@@ -5,3 +5,5 @@ target_link_libraries(minimal PRIVATE polyoverlap::polyoverlap)
 
 add_subdirectory(mesh)
 add_subdirectory(command)
+add_subdirectory(dem)
+add_subdirectory(cone)

@@ -1,6 +1,8 @@
 add_subdirectory(shape)
 if(POLYOVERLAP_EXAMPLES)
   add_subdirectory(command)
+  add_subdirectory(dem)
+  add_subdirectory(cone)
 endif()
 add_subdirectory(oracle)
 if(TARGET polyoverlap_oracle)

@@ -1,0 +1,8 @@
+add_library(polyoverlap_impact STATIC flight.c soil.c traction.c)
+polyoverlap_configure(polyoverlap_impact)
+target_link_libraries(polyoverlap_impact PUBLIC polyoverlap_program)
+
+add_executable(polyoverlap_cone main.c)
+polyoverlap_configure(polyoverlap_cone)
+polyoverlap_install_program(polyoverlap_cone polyoverlap-cone)
+target_link_libraries(polyoverlap_cone PRIVATE polyoverlap_impact)

@@ -1,0 +1,17 @@
+# What polyoverlap-cone needs too.
+add_library(polyoverlap_program STATIC options.c program.c)
+polyoverlap_configure(polyoverlap_program)
+target_link_libraries(polyoverlap_program PUBLIC polyoverlap_mesh)
+
+add_library(polyoverlap_world STATIC bodies.c contact_law.c forces.c grains.c integrate.c neighbours.c)
+polyoverlap_configure(polyoverlap_world)
+target_link_libraries(polyoverlap_world PUBLIC polyoverlap_program)
+
+add_executable(polyoverlap_dem main.c output.c run.c scene_drop.c scene_masonry.c scene_pile.c scene_tumble.c)
+polyoverlap_configure(polyoverlap_dem)
+polyoverlap_install_program(polyoverlap_dem polyoverlap-dem)
+target_link_libraries(polyoverlap_dem PRIVATE polyoverlap_world)
+if(TARGET polyoverlap_opencl)
+  target_link_libraries(polyoverlap_dem PRIVATE polyoverlap::opencl)
+  target_compile_definitions(polyoverlap_dem PRIVATE DEM_OPENCL)
+endif()

@@ -1,0 +1,66 @@
+/* Rigid bodies, and the forms that they share. SI units. */
+#ifndef DEM_BODIES_H
+#define DEM_BODIES_H
+
+#include <stdbool.h>
+
+#include <polyoverlap/polyoverlap.h>
+
+#include "vec.h"
+
+/* A shape in its principal frame, or a wall. */
+typedef struct form {
+    po_shape *shape;
+    bool is_wall;
+    po_mass_properties unit; /* At density 1. */
+    po_pose as_given;        /* Puts the shape where it was before it went to its principal frame. */
+    double flat_area;        /* Of the largest flat contact that it can make. */
+} form;
+
+typedef struct body {
+    vec3 velocity, spin;
+    vec3 momentum;      /* Angular, about the centre. */
+    vec3 force, torque; /* From contacts. */
+    double mass;        /* 0 for a fixture, which keeps its velocity whatever acts on it. */
+    double radius;      /* Of the ball of equal volume. */
+    double reach;       /* Of the ball about the centre that holds the body. */
+    double friction;    /* A contact takes the lower of its two. */
+    vec3 inverse_moments;
+} body;
+
+/* Poses and the forms' indices have arrays of their own, which a po_batch reads as they are. */
+typedef struct bodies {
+    po_backend *backend; /* Holds the forms' shapes, under the same indices. */
+    size_t form_count;
+    form *forms;
+    size_t count, capacity;
+    body *items;
+    po_pose *poses;
+    uint32_t *form_of;
+} bodies;
+
+/* These return the form's index. The first destroys the shape, once it has made its copy. */
+uint32_t bodies_add_form(bodies *all, po_shape *shape);
+uint32_t bodies_add_box_form(bodies *all, vec3 size);
+
+/* Adds a body at rest, and returns its index. The pose places the principal frame. Density 0 makes a fixture.
+ */
+size_t bodies_add(bodies *all, uint32_t form_index, const po_pose *pose, double density, double friction);
+
+/* Adds a fixed half-space, with the unit normal that points out of it. */
+size_t bodies_add_wall(bodies *all, vec3 point, vec3 normal, double friction);
+
+/* The pose that has a form's centre at a place, and its axes as they were given. */
+po_pose bodies_upright(const bodies *all, uint32_t form_index, vec3 centre);
+
+/* The box round a posed form, in world axes. Not for a wall. */
+void bodies_bounds(const form *its, const po_pose *pose, double low[3], double high[3]);
+
+void bodies_release(bodies *all);
+
+static inline bool is_fixture(const body *one)
+{
+    return one->mass == 0;
+}
+
+#endif

@@ -1,0 +1,95 @@
+#define _POSIX_C_SOURCE 200809L
+#include "program.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+_Noreturn void quit(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(status);
+}
+
+void require(po_status status, const char *what)
+{
+    if (status != PO_OK)
+        quit(EXIT_RUN, "%s: %s", what, po_status_string(status));
+}
+
+void *resize(void *items, size_t count, size_t item_size)
+{
+    void *resized = count < SIZE_MAX / item_size ? realloc(items, (count ? count : 1) * item_size) : NULL;
+    if (!resized)
+        quit(EXIT_RUN, "out of memory");
+    return resized;
+}
+
+FILE *create_file(const char *directory, const char *name)
+{
+    const size_t size = strlen(directory) + strlen(name) + 2;
+    char *path = resize(NULL, size, 1);
+    snprintf(path, size, "%s/%s", directory, name);
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            quit(EXIT_RUN, "cannot make the directory %s: %s", path, strerror(errno));
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "w");
+    if (!file)
+        quit(EXIT_RUN, "cannot write %s: %s", path, strerror(errno));
+    free(path);
+    return file;
+}
+
+void flush_file(FILE *file)
+{
+    if (fflush(file) != 0 || ferror(file))
+        quit(EXIT_RUN, "cannot write the results: %s", strerror(errno));
+}
+
+void close_file(FILE *file)
+{
+    flush_file(file);
+    fclose(file);
+}
+
+double wall_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double cpu_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+mesh read_mesh(const char *path, mesh_split split)
+{
+    mesh file;
+    mesh_error error;
+    if (mesh_read(path, split, &file, &error))
+        return file;
+    if (error.line)
+        quit(EXIT_RUN, "%s, line %zu: %s", path, error.line, error.cause);
+    quit(EXIT_RUN, "%s: %s", path, error.cause);
+}
+
+double *vertices_of(const po_shape *shape)
+{
+    const size_t count = po_shape_vertex_count(shape);
+    double *xyz = resize(NULL, count, sizeof(double[3]));
+    require(po_shape_vertices(shape, xyz, count), "reading a shape");
+    return xyz;
+}

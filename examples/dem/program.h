@@ -1,0 +1,38 @@
+/* Failing, allocating, timing and files. A failure ends the program with a message; files written until then
+ * are flushed, and stay readable. */
+#ifndef DEM_PROGRAM_H
+#define DEM_PROGRAM_H
+
+#include <stdio.h>
+
+#include <polyoverlap/polyoverlap.h>
+
+#include "mesh/mesh.h"
+
+enum { EXIT_RUN = 1, EXIT_USAGE = 2 };
+
+_Noreturn void quit(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Quits unless the status is PO_OK. `what` starts the message. */
+void require(po_status status, const char *what);
+
+/* As realloc, for `count` items. */
+void *resize(void *items, size_t count, size_t item_size);
+
+/* Opens a file for writing. The directory and its parents are made if need be. */
+FILE *create_file(const char *directory, const char *name);
+
+/* Quits if anything written to the file so far was lost. */
+void flush_file(FILE *file);
+void close_file(FILE *file);
+
+/* Since some fixed instant: by the clock on the wall, and of CPU time on all threads. */
+double wall_seconds(void);
+double cpu_seconds(void);
+
+mesh read_mesh(const char *path, mesh_split split);
+
+/* A copy of a shape's vertices, for the caller to free. */
+double *vertices_of(const po_shape *shape);
+
+#endif

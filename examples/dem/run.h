@@ -1,0 +1,53 @@
+/* What every scene needs round its world: the common options, progress, files, and a watch on stability. */
+#ifndef DEM_RUN_H
+#define DEM_RUN_H
+
+#include "options.h"
+#include "output.h"
+#include "world.h"
+
+#define GRAVITY 9.81
+
+/* A scene fills in its defaults. */
+typedef struct run_settings {
+    const char *name, *usage;
+    int law; /* A contact_law_kind. */
+    double restitution, friction;
+    double step_share; /* Of world_critical_step(). */
+    size_t frames;
+    const char *out;
+    int backend;
+} run_settings;
+
+/* What a scene expects of itself. */
+typedef struct run_plan {
+    double duration;     /* Paces the frames, and the estimate of the time left. A scene may revise it. */
+    double speed;        /* Of the fastest body. */
+    const char *columns; /* Of the CSV file. */
+} run_plan;
+
+typedef struct run {
+    run_settings settings;
+    run_plan plan;
+    world world;
+    FILE *csv;
+    series series;
+    double frame_interval, next_frame, last_frame;
+    double energy_limit;
+    double started, last_report; /* By the clock on the wall. */
+} run;
+
+/* Reads the command line, and makes an empty world with gravity and a law. The scene sets the law's
+ * stiffness. */
+void run_open(run *job, const run_settings *defaults, const option *own, char **arguments);
+
+/* Once the world has its bodies: chooses the step and the skin, and opens the files. */
+void run_start(run *job, const run_plan *plan);
+
+/* One step. Quits if the run has gone unstable. */
+void run_step(run *job);
+
+/* Writes the last frame, and closes the files. The world may still be advanced, until world_release(). */
+void run_finish(run *job);
+
+#endif

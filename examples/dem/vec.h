@@ -1,0 +1,103 @@
+/* Vectors, and rotations as unit quaternions w, x, y, z. */
+#ifndef DEM_VEC_H
+#define DEM_VEC_H
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+#define DEGREE (PI / 180)
+
+typedef struct vec3 {
+    double x, y, z;
+} vec3;
+
+static inline vec3 vec_from(const double xyz[3])
+{
+    return (vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline void vec_store(vec3 a, double xyz[3])
+{
+    xyz[0] = a.x, xyz[1] = a.y, xyz[2] = a.z;
+}
+
+static inline vec3 add(vec3 a, vec3 b)
+{
+    return (vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline vec3 sub(vec3 a, vec3 b)
+{
+    return (vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline vec3 times(double factor, vec3 a)
+{
+    return (vec3){factor * a.x, factor * a.y, factor * a.z};
+}
+
+/* a + factor b */
+static inline vec3 add_times(vec3 a, double factor, vec3 b)
+{
+    return add(a, times(factor, b));
+}
+
+/* Component by component. */
+static inline vec3 each_times(vec3 a, vec3 b)
+{
+    return (vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static inline double dot(vec3 a, vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vec3 cross(vec3 a, vec3 b)
+{
+    return (vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double length(vec3 a)
+{
+    return sqrt(dot(a, a));
+}
+
+static inline vec3 turn(const double rotation[4], vec3 a)
+{
+    const vec3 axis = vec_from(rotation + 1), twice = times(2, cross(axis, a));
+    return add(add_times(a, rotation[0], twice), cross(axis, twice));
+}
+
+static inline vec3 turn_back(const double rotation[4], vec3 a)
+{
+    const double inverse[4] = {-rotation[0], rotation[1], rotation[2], rotation[3]};
+    return turn(inverse, a);
+}
+
+/* The product of a quaternion and (0, a). */
+static inline void quaternion_times(const double rotation[4], vec3 a, double product[4])
+{
+    const vec3 axis = vec_from(rotation + 1);
+    product[0] = -dot(axis, a);
+    vec_store(add_times(cross(axis, a), rotation[0], a), product + 1);
+}
+
+static inline void quaternion_normalise(double rotation[4])
+{
+    const vec3 axis = vec_from(rotation + 1);
+    const double factor = 1 / sqrt(rotation[0] * rotation[0] + dot(axis, axis));
+    for (int i = 0; i < 4; ++i)
+        rotation[i] *= factor;
+}
+
+/* The least rotation that turns z onto a unit vector. */
+static inline void rotation_from_z(vec3 to, double rotation[4])
+{
+    const int opposite = to.z < -1 + 1e-15;
+    rotation[0] = 1 + to.z;
+    vec_store(opposite ? (vec3){1, 0, 0} : (vec3){-to.y, to.x, 0}, rotation + 1);
+    quaternion_normalise(rotation);
+}
+
+#endif

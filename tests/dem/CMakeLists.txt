@@ -1,0 +1,20 @@
+foreach(name contact_law world)
+  polyoverlap_add_test(${name} test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE polyoverlap_world)
+endforeach()
+
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  return()
+endif()
+set(groups Drop Masonry Tumble Pile Files)
+if(TARGET polyoverlap_opencl)
+  list(APPEND groups OpenCL)
+endif()
+foreach(group IN LISTS groups)
+  string(TOLOWER dem_${group} name)
+  add_test(NAME ${name}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_scenes.py $<TARGET_FILE:polyoverlap_dem> ${group})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "OMP_NUM_THREADS=1;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache")
+endforeach()

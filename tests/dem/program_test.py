@@ -1,0 +1,51 @@
+"""Runs the program named on the command line as a user does, and reads what it writes."""
+
+import csv
+import itertools
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+
+
+def read_table(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def obj_box(name, low, high):
+    corners = itertools.product(*zip(low, high, strict=True))
+    return f"o {name}\n" + "".join("v {} {} {}\n".format(*corner) for corner in corners)
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        self.here = Path(tempfile.mkdtemp(prefix="polyoverlap-"))
+        self.addCleanup(shutil.rmtree, self.here)
+
+    def launch(self, line, status=0):
+        done = subprocess.run([PROGRAM, *line.split()], cwd=self.here, capture_output=True, text=True)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def findings(self, line):
+        """The lines 'name: value' of a run that writes to out/."""
+        self.printed = self.launch(line + " --out out").stdout
+        return dict(row.split(": ", 1) for row in self.printed.splitlines() if ": " in row)
+
+    def columns(self, name):
+        rows = read_table(self.here / "out" / name)
+        return {column: [float(row[column]) for row in rows] for column in rows[0]}
+
+    def assert_refusals(self, cases):
+        for line, status, words in cases:
+            with self.subTest(line):
+                self.assertIn(words, self.launch(line, status).stderr)
+
+
+def number(text):
+    return float(text.split()[0])
