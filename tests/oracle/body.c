@@ -8,6 +8,7 @@ enum { POINT_BITS = 160 };
 typedef struct triangle {
     int corner[3];
     plane rounded;
+    real width;
 } triangle;
 
 typedef struct builder {
@@ -36,6 +37,10 @@ static bool add_triangle(builder *h, int a, int b, int c)
         return false;
     t->rounded.normal = unit(normal);
     t->rounded.offset = dot(t->rounded.normal, h->body->points[a]);
+    const vec *p = h->body->points;
+    const real longest =
+        larger(norm(minus(p[a], p[b])), larger(norm(minus(p[b], p[c])), norm(minus(p[c], p[a]))));
+    t->width = norm(cross(minus(p[b], p[a]), minus(p[c], p[a]))) / longest;
     ++h->count;
     return true;
 }
@@ -97,6 +102,7 @@ static void build(builder *h, int count)
 static void keep_distinct_planes(body *b, const triangle *triangles, int count)
 {
     b->planes = resized(NULL, (size_t)count, sizeof *b->planes);
+    b->widths = resized(NULL, (size_t)count, sizeof *b->widths);
     for (int i = 0; i < count; ++i) {
         const plane p = triangles[i].rounded;
         size_t k = 0;
@@ -104,6 +110,7 @@ static void keep_distinct_planes(body *b, const triangle *triangles, int count)
                (b->planes[k].normal.x != p.normal.x || b->planes[k].normal.y != p.normal.y ||
                 b->planes[k].normal.z != p.normal.z))
             ++k;
+        b->widths[k] = larger(triangles[i].width, k < b->plane_count ? b->widths[k] : 0);
         if (k == b->plane_count)
             b->planes[b->plane_count++] = p;
     }
@@ -140,6 +147,7 @@ void body_release(body *b)
 {
     free(b->points);
     free(b->planes);
+    free(b->widths);
     *b = (body){0};
 }
 

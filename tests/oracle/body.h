@@ -11,7 +11,8 @@ typedef struct body {
     size_t point_count, plane_count;
     vec *points;
     plane *planes;
-    real radius; /* From the origin of the body's own frame. */
+    real *widths; /* Of the widest triangle in each plane. */
+    real radius;  /* From the origin of the body's own frame. */
 } body;
 
 /* The hull of points that span a volume; the half-space z <= 0 if there are none. */

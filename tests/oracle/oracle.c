@@ -3,18 +3,28 @@
 /* Planes that agree as closely as this, as a part of the slack, differ by rounding alone: they are shared. */
 #define SHARED_WITHIN 0.02
 
+/* Points in line but for rounding give the exact hull bevels of no real width, which are not faces: leaving
+ * one out is like moving its neighbours by that width. */
+#define NARROWEST_FACE (0.03 * ACCURACY)
+
 static body place(const oracle *o, const body *own, const po_pose *pose)
 {
     const quat turn = quat_load(pose->rotation);
     const vec position = oracle_point(o, pose->position);
     const real size = pose->scale / o->unit;
-    const body placed = {own->point_count, own->plane_count, resized(NULL, own->point_count, sizeof(vec)),
-                         resized(NULL, own->plane_count, sizeof(plane)), size * own->radius};
+    body placed = {own->point_count,
+                   0,
+                   resized(NULL, own->point_count, sizeof(vec)),
+                   resized(NULL, own->plane_count, sizeof(plane)),
+                   NULL,
+                   size * own->radius};
     for (size_t i = 0; i < own->point_count; ++i)
         placed.points[i] = plus(position, times(size, rotate(turn, own->points[i])));
     for (size_t i = 0; i < own->plane_count; ++i) {
         const vec normal = rotate(turn, own->planes[i].normal);
-        placed.planes[i] = (plane){normal, size * own->planes[i].offset + dot(normal, position)};
+        if (own->widths[i] >= NARROWEST_FACE * own->radius)
+            placed.planes[placed.plane_count++] =
+                (plane){normal, size * own->planes[i].offset + dot(normal, position)};
     }
     return placed;
 }

@@ -21,6 +21,7 @@ void cast_create(cast *c, uint64_t number)
 {
     dice d = dice_for(number, 1);
     c->number = number;
+    c->extreme = number >= FIRST_EXTREME_SCENE / SCENES_PER_CAST;
     c->twins = one_in(&d, 4);
     for (int i = 0; i < 2; ++i) {
         do {
@@ -29,7 +30,7 @@ void cast_create(cast *c, uint64_t number)
             else if (i == 0 && !c->twins && one_in(&d, 10))
                 c->solids[0] = (solid){.family = "half-space"};
             else
-                draw_solid(&d, &c->solids[i]);
+                draw_solid(&d, c->extreme, &c->solids[i]);
         } while (!(c->shapes[i] = shape_of_solid(&c->solids[i])));
         c->bodies[i] = body_from_points(c->solids[i].xyz, c->solids[i].count);
     }
@@ -201,6 +202,8 @@ scene scene_create(const cast *c, int index)
     scene s = {.cast = c, .number = c->number * SCENES_PER_CAST + (uint64_t)index};
     dice d = dice_for(s.number, 2);
     placing p = draw_placing(&d, c);
+    if (c->extreme && one_in(&d, 5))
+        p.scale = draw_magnitude(&d, -15, 15);
     disturb(&d, &p);
     const real size = one_in(&d, 2)   ? 1
                       : one_in(&d, 4) ? draw_magnitude(&d, -24, 21)
@@ -211,6 +214,7 @@ scene scene_create(const cast *c, int index)
     const real length = one_in(&d, 8) ? -draw_magnitude(&d, -40, 40) : 1;
     const vec offset = minus(p.focus, times(p.scale, rotate(p.turn, p.pivot)));
     s.kind = p.kind;
+    s.inward = rotate(turn, p.inward);
     s.poses[0] = pose_of(position, turn, 1, size);
     s.poses[1] = pose_of(plus(position, times(size, rotate(turn, offset))), compose(turn, p.turn), length,
                          size * p.scale);

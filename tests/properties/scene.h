@@ -8,12 +8,16 @@
 
 enum { SCENES_PER_CAST = 16 };
 
+/* From this number on, scenes go beyond real use: bodies as thin as the tolerance, or 1e15 times the other.
+ */
+#define FIRST_EXTREME_SCENE UINT64_C(1000000000000)
+
 typedef struct cast {
     uint64_t number;
     solid solids[2];
     po_shape *shapes[2];
     body bodies[2];
-    bool twins;
+    bool twins, extreme;
 } cast;
 
 typedef struct scene {
@@ -22,6 +26,7 @@ typedef struct scene {
     const char *kind;
     po_pose poses[2];
     vec focus;   /* Where the bodies were brought together, in the world. */
+    vec inward;  /* The way that B was pressed into A. */
     double size; /* Of the smaller body. */
 } scene;
 

@@ -118,7 +118,25 @@ static void distort(dice *d, solid *s)
     transform(s, stretch, turn, times(distance, draw_direction(d)));
 }
 
-void draw_solid(dice *d, solid *s)
+static void make_extreme(dice *d, solid *s)
+{
+    const int choice = draw_below(d, 40), count = 100 + draw_below(d, SOLID_POINTS / 2 - 100);
+    const double thin = draw_magnitude(d, -12, -5);
+    if (choice < 3) {
+        s->family = "detailed";
+        s->count = 0;
+        if (choice == 0)
+            add_on_sphere(d, s, count);
+        else
+            add_ring(s, count, 0.5, 0, 0),
+                add_ring(s, choice == 1 ? count : 1, choice == 1 ? 0.5 : 0, 0.5, 0);
+    } else if (choice < 24) {
+        const vec choices[] = {{thin, thin, 1}, {1, 1, thin}, {thin, 1, 1}};
+        transform(s, choices[choice % 3], (quat){1, {0, 0, 0}}, (vec){0, 0, 0});
+    }
+}
+
+void draw_solid(dice *d, bool extreme, solid *s)
 {
     static const struct {
         const char *name;
@@ -139,5 +157,7 @@ void draw_solid(dice *d, solid *s)
     s->family = families[choice].name;
     s->count = 0;
     families[choice].draw(d, s);
+    if (extreme)
+        make_extreme(d, s);
     distort(d, s);
 }

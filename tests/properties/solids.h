@@ -4,7 +4,7 @@
 
 #include "draw.h"
 
-enum { SOLID_POINTS = 400 };
+enum { SOLID_POINTS = 1500 };
 
 typedef struct solid {
     const char *family;
@@ -12,7 +12,8 @@ typedef struct solid {
     double xyz[3 * SOLID_POINTS];
 } solid;
 
-/* About 1 in radius. The points may be flat. */
-void draw_solid(dice *d, solid *s);
+/* About 1 in radius. The points may be flat. An extreme solid may be as thin as 1e-12, or have 1500 points.
+ */
+void draw_solid(dice *d, bool extreme, solid *s);
 
 #endif

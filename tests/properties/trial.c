@@ -2,11 +2,7 @@
 
 #include "trial.h"
 
-#include <fenv.h>
-#include <inttypes.h>
 #include <string.h>
-
-enum { PRINTED_OF_A_KIND = 5, TRAPPED = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
 
 /* What is in the cache when the scene is computed. */
 typedef enum history { NO_CACHE, GARBAGE, OWN, NEARBY, NEARBY_AGAIN, DAMAGED, HISTORY_COUNT } history;
@@ -58,38 +54,12 @@ void trial_release(trial *t)
     po_overlap_release(&t->overlap);
 }
 
-bool trial_note(trial *t, const scene *s, const char *where, const char *way, const char *fault)
-{
-    if (!fault)
-        return false;
-    int kind = 0;
-    while (kind < MOST_FAULT_KINDS - 1 && t->faults[kind].name && strcmp(t->faults[kind].name, fault) != 0)
-        ++kind;
-    uint64_t *seen = &t->faults[kind].seen[s->number % SCENES_PER_CAST];
-    const bool is_new = *seen != s->number + 1;
-    *seen = s->number + 1;
-    t->faults[kind].name = fault;
-    t->faults[kind].count += is_new;
-    t->fault_count += is_new;
-    if (t->verbose || (is_new && t->faults[kind].count <= PRINTED_OF_A_KIND))
-        printf("scene %" PRIu64 " (%s %zu, %s %zu, %s; %s, %s): %s\n", s->number, s->cast->solids[0].family,
-               s->cast->solids[0].count, s->cast->solids[1].family, s->cast->solids[1].count, s->kind, where,
-               way, fault);
-    return is_new;
-}
-
-static void note_exceptions(sitting *r, int index, const char *way)
-{
-    if (fetestexcept(TRAPPED))
-        trial_note(r->trial, &r->scenes[index], r->where, way, "a floating-point exception");
-}
-
 /* Odd scenes go in with B first, and so do even ones if `swap` is set. */
 static void compute(sitting *r, int poses, bool swap, po_cache *caches)
 {
     uint32_t shapes[SCENES_PER_CAST][2];
     po_pair pairs[SCENES_PER_CAST];
-    feclearexcept(TRAPPED);
+    side_effect();
     for (int i = 0; i < r->count && i < SCENES_PER_CAST; ++i) {
         const uint32_t first = (r->scenes[i].number + swap) % 2;
         const po_pose *pose = r->poses[poses][i];
@@ -99,9 +69,8 @@ static void compute(sitting *r, int poses, bool swap, po_cache *caches)
             continue;
         po_collide(r->shapes[first], &pose[first], r->shapes[!first], &pose[!first],
                    caches ? &caches[i] : NULL, &r->contacts[i]);
-        note_exceptions(r, i, "po_collide");
-        if (fetestexcept(TRAPPED))
-            feclearexcept(TRAPPED);
+        trial_note(r->trial, &r->scenes[i], r->where, poses ? "po_collide nearby" : "po_collide",
+                   side_effect());
     }
     if (!r->backend)
         return;
@@ -117,7 +86,7 @@ static void compute(sitting *r, int poses, bool swap, po_cache *caches)
                             r->contacts};
     if (po_backend_collide(r->backend, &batch) != PO_OK)
         trial_note(r->trial, r->scenes, r->where, "this or a later scene", "the batch failed");
-    note_exceptions(r, 0, "this or a later scene");
+    trial_note(r->trial, r->scenes, r->where, "this or a later scene", side_effect());
 }
 
 static void prepare_caches(sitting *r, history h)
@@ -133,35 +102,6 @@ static void prepare_caches(sitting *r, history h)
         const int place = draw_below(&d, 64);
         bytes[place] ^= 1 << draw_below(&d, 8);
     }
-}
-
-static void print_beside_oracle(oracle *o, const po_contact *c, real sign)
-{
-    const real square = o->unit * o->unit, cube = square * o->unit;
-    const measure *m = oracle_measure(o, AS_GIVEN);
-    const face_measure exact = oracle_gradient(o);
-    const struct {
-        const char *name;
-        vec got, exact;
-    } rows[] = {{"point", oracle_point(o, c->point), m->centroid},
-                {"area", times(sign * c->area / square, vec_load(c->normal)), exact.area},
-                {"moment", times(sign / cube, vec_load(c->moment)), exact.moment}};
-    printf("  in units of the larger radius, %Lg; the radii are %Lg and %Lg\n", o->unit, o->bodies[0].radius,
-           o->bodies[1].radius);
-    printf("  state %d; the overlap's inscribed radius is %Lg, and its diameter up to %Lg\n", c->state,
-           o->ball.radius, m->diameter);
-    printf("  volume %.15Lg; exact %.15Lg, from %.15Lg to %.15Lg\n", c->volume / cube, m->volume,
-           oracle_measure(o, BOTH_IN)->volume, oracle_measure(o, BOTH_OUT)->volume);
-    for (int i = 0; i < 3; ++i)
-        printf("  %s %.15Lg %.15Lg %.15Lg; exact %.15Lg %.15Lg %.15Lg\n", rows[i].name, rows[i].got.x,
-               rows[i].got.y, rows[i].got.z, rows[i].exact.x, rows[i].exact.y, rows[i].exact.z);
-    const vec normal = times(sign, vec_load(c->normal));
-    if (o->bodies[0].point_count > 0)
-        printf("  along the normal, the bodies' extents overlap by %Lg\n",
-               body_reach(&o->bodies[0], normal) + body_reach(&o->bodies[1], times(-1, normal)));
-    oracle_touch_after(o, times(c->depth / o->unit, normal));
-    printf("  depth %.15Lg along %.15Lg %.15Lg %.15Lg, which leaves an inscribed radius of %Lg\n",
-           c->depth / o->unit, normal.x, normal.y, normal.z, o->last_clearance);
 }
 
 static void try_histories(sitting *r)
@@ -187,10 +127,10 @@ static void try_other_queries(sitting *r)
     for (int i = 0; i < r->count; ++i) {
         const scene *s = &r->scenes[i];
         const int first = (int)(s->number % 2);
-        feclearexcept(TRAPPED);
+        side_effect();
         const po_status status = po_intersect(r->shapes[first], &s->poses[first], r->shapes[!first],
                                               &s->poses[!first], &t->overlap);
-        note_exceptions(r, i, "po_intersect");
+        trial_note(t, s, r->where, "po_intersect", side_effect());
         trial_note(t, s, r->where, "po_intersect",
                    status ? "refused" : oracle_judge_overlap(&r->oracles[i], &t->overlap));
         ++t->result_count;
@@ -247,6 +187,7 @@ void trial_run(trial *t, const scene *scenes, int count)
     for (int i = 0; i < count; ++i)
         oracle_release(&r.oracles[i]);
     t->scene_count += (uint64_t)count;
+    t->contact_count += (uint64_t)count;
 }
 
 void trial_run_numbers(trial *t, uint64_t first, uint64_t count)
@@ -263,14 +204,4 @@ void trial_run_numbers(trial *t, uint64_t first, uint64_t count)
         trial_run(t, scenes, filled);
         cast_release(&c);
     }
-}
-
-void trial_print_summary(const trial *t)
-{
-    printf("%" PRIu64 " scenes (%" PRIu64 " separated, %" PRIu64 " touching, %" PRIu64
-           " overlapping, %" PRIu64 " enclosed), %" PRIu64 " results judged, %" PRIu64 " faults\n",
-           t->scene_count, t->states[PO_SEPARATED], t->states[PO_TOUCHING], t->states[PO_OVERLAPPING],
-           t->states[PO_ENCLOSED], t->result_count, t->fault_count);
-    for (int kind = 0; kind < MOST_FAULT_KINDS && t->faults[kind].name; ++kind)
-        printf("%10" PRIu64 "  %s\n", t->faults[kind].count, t->faults[kind].name);
 }

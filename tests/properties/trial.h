@@ -11,7 +11,7 @@ typedef struct trial {
     po_backend *backends[MOST_BACKENDS];
     po_overlap overlap;
     bool verbose; /* Print each wrong result beside the oracle's. */
-    uint64_t scene_count, result_count, fault_count, states[PO_INVALID + 1];
+    uint64_t scene_count, contact_count, result_count, fault_count, states[PO_INVALID + 1];
     struct {
         const char *name;
         uint64_t count;
@@ -36,6 +36,12 @@ void trial_run_numbers(trial *t, uint64_t first, uint64_t count);
 /* Counts a fault, if there is one, once a scene. The first few of each kind are printed. True if it is new.
  */
 bool trial_note(trial *t, const scene *s, const char *where, const char *way, const char *fault);
+
+/* Names a floating-point exception or an iteration cap since the last call, or else returns NULL. */
+const char *side_effect(void);
+
+/* `sign` is -1 if the library was given B first. */
+void print_beside_oracle(oracle *o, const po_contact *c, real sign);
 
 void trial_print_summary(const trial *t);
 

@@ -1,3 +1,10 @@
 add_executable(soak soak.c)
 polyoverlap_configure(soak)
 target_link_libraries(soak PRIVATE polyoverlap_trials)
+
+option(POLYOVERLAP_REPORT_CAPS "Let the tests see when a loop ends by its iteration cap" OFF)
+foreach(isa baseline avx2 avx512)
+  if(POLYOVERLAP_REPORT_CAPS AND TARGET polyoverlap_${isa})
+    target_compile_options(polyoverlap_${isa} PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/report_caps.h)
+  endif()
+endforeach()

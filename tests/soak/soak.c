@@ -1,12 +1,14 @@
 /* Long runs of the property tests. docs/accuracy.md describes them. */
 #include <string.h>
 
-#include "properties/trial.h"
+#include "properties/flight.h"
 
 static int usage(void)
 {
-    fputs("usage: soak scenes COUNT [FIRST]   judge scenes by the oracle\n"
-          "       soak scene NUMBER           print one scene, and each wrong result in full\n",
+    fputs("usage: soak scenes COUNT [FIRST]      judge scenes by the oracle\n"
+          "       soak flights CONTACTS [FIRST]  step through scenes with caches, checking invariants\n"
+          "       soak scene NUMBER              replay one scene, and print what is wrong in full\n"
+          "       soak flight NUMBER             replay the flight through one scene, likewise\n",
           stderr);
     return 2;
 }
@@ -29,14 +31,14 @@ int main(int argc, char **argv)
         (argc == 4 && !read_number(argv[3], &first)))
         return usage();
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-    trial t = trial_create();
-    t.verbose = strcmp(argv[1], "scene") == 0;
-    if (strcmp(argv[1], "scenes") == 0)
-        trial_run_numbers(&t, first, number);
-    else if (t.verbose)
-        trial_run_numbers(&t, number, 1);
-    else
+    const bool scenes = strcmp(argv[1], "scenes") == 0, one_scene = strcmp(argv[1], "scene") == 0;
+    const bool flights = strcmp(argv[1], "flights") == 0, one_flight = strcmp(argv[1], "flight") == 0;
+    if (!scenes && !one_scene && !flights && !one_flight)
         return usage();
+    trial t = trial_create();
+    t.verbose = one_scene || one_flight;
+    (scenes || one_scene ? trial_run_numbers : fly_numbers)(&t, t.verbose ? number : first,
+                                                            t.verbose ? 1 : number);
     trial_print_summary(&t);
     trial_release(&t);
     return t.fault_count > 0;
