@@ -6,4 +6,4 @@ target_sources(polyoverlap PRIVATE
   # Mass properties and poses.
   inertia.c mass.c rotation.c
   # Fewer faces.
-  deviation.c merge_faces.c regions.c simplify.c)
+  deviation.c face_search.c merge_faces.c regions.c simplify.c)

@@ -1,34 +1,7 @@
 /* The distance from a convex body is a convex function, so it is greatest at a vertex of the other body. */
 #include "deviation.h"
 
-#include <string.h>
-
-#include "core/scan.h"
-#include "pool.h"
-
-typedef struct search {
-    const po_shape *shape;
-    int32_t *queue;
-    int32_t *visits; /* For each face, the last point that reached it. */
-    int32_t visit;
-} search;
-
-int32_t po_exit_face(const po_shape *shape, po_row direction)
-{
-    const po_span span = po_is_long(&shape->planes)
-                             ? po_span_toward(shape, &shape->planes, direction.x, direction.y, direction.z)
-                             : po_whole_span(shape, &shape->planes);
-    int32_t best = 0;
-    double soonest = 0;
-    for (int32_t i = 0; i < span.count; ++i) {
-        const int32_t face = po_span_row(span, i);
-        const po_row plane = po_planes_of(shape)[face];
-        const double rate = po_row_dot(plane, direction) / -po_row_height(plane, shape->centre);
-        best = rate > soonest ? face : best;
-        soonest = po_greater(rate, soonest);
-    }
-    return best;
-}
+#include "face_search.h"
 
 static double distance_from_side(const po_shape *shape, po_side side, po_row point)
 {
@@ -62,11 +35,11 @@ static double distance_from_face(const po_shape *shape, int32_t face, po_row poi
 
 /* The distance, or `enough` if it is no more. The nearest face is among those that the point sees, which are
  * connected, and include the one that the line to the centroid crosses. */
-static double distance_beyond(search *s, po_row point, double enough)
+static double distance_beyond(po_face_search *s, po_row point, double enough)
 {
     const po_shape *shape = s->shape;
     int32_t count = 1;
-    s->queue[0] = po_exit_face(shape, po_row_sub(point, shape->centre));
+    s->queue[0] = po_exit_face(s, po_row_sub(point, shape->centre));
     s->visits[s->queue[0]] = ++s->visit;
     if (po_row_height(po_planes_of(shape)[s->queue[0]], point) <= 0)
         return enough;
@@ -89,11 +62,8 @@ static double distance_beyond(search *s, po_row point, double enough)
 static po_status measure_from(const po_shape *from, const po_shape *to, double *deviation)
 {
     po_pool pool = {0};
-    search s = {.shape = to};
-    s.queue = PO_TAKE(&pool, int32_t, to->planes.count);
-    s.visits = PO_TAKE(&pool, int32_t, to->planes.count);
+    po_face_search s = po_face_search_take(&pool, to);
     if (!pool.failed) {
-        memset(s.visits, 0, (size_t)to->planes.count * sizeof *s.visits);
         double farthest = *deviation / to->unit;
         for (int32_t i = 0; i < from->vertices.count; ++i)
             farthest =

@@ -7,6 +7,7 @@
 
 #include "access.h"
 #include "deviation.h"
+#include "face_search.h"
 #include "polyoverlap/planes.h"
 #include "regions.h"
 #include "sketch.h"
@@ -63,14 +64,18 @@ static po_status keep_if_best(simplifier *s, const po_shape *rough)
     return status;
 }
 
-static void share_faces(simplifier *s, const po_shape *rough)
+static po_status share_faces(simplifier *s, const po_shape *rough)
 {
+    po_pool pool = {0};
+    po_face_search search = po_face_search_take(&pool, rough);
     const po_row shift = po_row_sub(s->frame.centre, po_row_scale(rough->centre, rough->unit));
     memset(s->regions, 0, (size_t)rough->planes.count * sizeof *s->regions);
-    for (const po_region *face = s->faces; face < s->faces + s->original->planes.count; ++face) {
-        const po_row direction = po_row_add(po_from_axes(s->frame.axes, face->middle), shift);
-        po_region_absorb(&s->regions[po_exit_face(rough, direction)], face);
+    for (int32_t i = 0; i < s->original->planes.count && !pool.failed; ++i) {
+        const po_row direction = po_row_add(po_from_axes(s->frame.axes, s->faces[i].middle), shift);
+        po_region_absorb(&s->regions[po_exit_face(&search, direction)], &s->faces[i]);
     }
+    po_pool_release(&pool);
+    return pool.failed ? PO_ERROR_MEMORY : PO_OK;
 }
 
 /* Planes that bound no solid only end the search; running out of memory is the one error. */
@@ -83,9 +88,10 @@ static po_status refine(simplifier *s, int32_t count)
         status = build_from_regions(s, count, &rough);
         if (status == PO_OK && rough->planes.count > s->original->planes.count)
             status = PO_ERROR_LIMIT; /* Rounding has split more faces than the arrays hold. */
-        if (status == PO_OK) {
+        if (status == PO_OK)
             status = keep_if_best(s, rough);
-            share_faces(s, rough);
+        if (status == PO_OK) {
+            status = share_faces(s, rough);
             count = rough->planes.count;
         }
         po_shape_destroy(rough);

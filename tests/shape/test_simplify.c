@@ -103,6 +103,17 @@ static void a_rough_cube_becomes_a_cube(void **state)
     po_shape_destroy(shape);
 }
 
+static void the_deviation_of_a_long_scan_is_found(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    cloud_make(SPHERE, 1000, &seed, xyz);
+    cloud_place(xyz, 1000, (po_row){1, 0.02, 0.02, 0}, (po_row){0}, &seed);
+    po_shape *shape = hull_of(xyz, 1000);
+    assert_true(checked_deviation(shape, 700, 100) < 0.02);
+    po_shape_destroy(shape);
+}
+
 static void degenerate_shapes_meet_any_budget(void **state)
 {
     (void)state;
@@ -183,6 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ball_is_approximated_as_well_as_by_regular_solids),
         cmocka_unit_test(a_rough_cube_becomes_a_cube),
+        cmocka_unit_test(the_deviation_of_a_long_scan_is_found),
         cmocka_unit_test(degenerate_shapes_meet_any_budget),
         cmocka_unit_test(solids_saved_in_single_precision_get_their_faces_back),
         cmocka_unit_test(merging_moves_no_face_by_more_than_the_tolerance),
