@@ -142,15 +142,15 @@ static void check_table(const po_shape *shape, const po_table *table, po_row fil
     const po_row *rows = PO_SHAPE_ARRAY(po_row, shape, table->rows);
     REQUIRE(table->rows % PO_SHAPE_ALIGNMENT == 0 &&
             memcmp(&rows[table->count], &filler, sizeof filler) == 0);
-    REQUIRE(table->stride == (table->count + PO_TABLE_PADDING - 1) / PO_TABLE_PADDING * PO_TABLE_PADDING);
+
     REQUIRE((table->resolution > 0) == (table->count > PO_LONGEST_SCAN));
     if (table->resolution > 0) {
         check_map(shape, table);
         return;
     }
-    const double *column = PO_SHAPE_ARRAY(double, shape, table->columns);
-    for (int32_t i = 0, n = table->stride; i < n; ++i) {
-        const po_row row = {column[i], column[n + i], column[2 * n + i], column[3 * n + i]};
+    for (int32_t i = 0; i < table->count || i % PO_TABLE_PADDING != 0; ++i) {
+        const double *column = PO_SHAPE_ARRAY(double, shape, table->columns) + po_column_place(i);
+        const po_row row = {column[0], column[4], column[8], column[12]};
         REQUIRE(memcmp(&row, i < table->count ? &rows[i] : &filler, sizeof row) == 0);
     }
 }
