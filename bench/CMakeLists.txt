@@ -52,3 +52,14 @@ if(POLYOVERLAP_TESTS)
   add_test(NAME bench COMMAND polyoverlap_bench --workloads box-*,drum-resting,mixed,bricks-*,floor-resting
     --pairs 9 --steps 2 --largest 1000 --csv smoke.csv)
 endif()
+
+if(TARGET polyoverlap_opencl)
+  find_package(OpenCL QUIET)
+  add_executable(polyoverlap_device device.c device_ways.c report.c trial.c)
+  polyoverlap_configure(polyoverlap_device)
+  set_target_properties(polyoverlap_device PROPERTIES OUTPUT_NAME polyoverlap-device)
+  target_compile_definitions(polyoverlap_device PRIVATE _DEFAULT_SOURCE)
+  target_include_directories(polyoverlap_device PRIVATE ${PROJECT_SOURCE_DIR}/opencl)
+  target_link_libraries(polyoverlap_device PRIVATE
+    polyoverlap_workloads polyoverlap_steps_single polyoverlap::opencl OpenCL::OpenCL)
+endif()

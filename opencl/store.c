@@ -109,7 +109,8 @@ cl_int po_cl_store_add(po_cl_store *store, const po_cl_runtime *runtime, const p
         PO_TRY(add_vacant_plot(store, runtime, size_class, units));
     const uint32_t number = store->vacant[size_class];
     plot *taken = plot_at(store, number);
-    PO_TRY(po_cl_extend(runtime, &store->places, ((size_t)store->shapes.count + 1) * sizeof(uint32_t)));
+    const size_t shape_count = (size_t)store->shapes.count + !store->shapes.freed_count;
+    PO_TRY(po_cl_extend(runtime, &store->places, shape_count * sizeof(uint32_t)));
     PO_TRY(post_block(store, runtime, shape, (size_t)taken->place * PO_SHAPE_ALIGNMENT,
                       units * PO_SHAPE_ALIGNMENT));
     if (po_slots_take(&store->shapes, sizeof(uint32_t), index) != PO_OK)
