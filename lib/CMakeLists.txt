@@ -10,3 +10,4 @@ polyoverlap_version_library(polyoverlap)
 
 add_subdirectory(shape)
 add_subdirectory(cpu)
+add_subdirectory(compound)

@@ -7,6 +7,7 @@
 #define POLYOVERLAP_POLYOVERLAP_H
 
 #include "backend.h"
+#include "compound.h"
 #include "contact.h"
 #include "mass.h"
 #include "overlap.h"

@@ -1,0 +1,1 @@
+target_sources(polyoverlap PRIVATE sum.c)

@@ -1,0 +1,20 @@
+/* A running sum of contacts. */
+#ifndef PO_COMPOUND_SUM_H
+#define PO_COMPOUND_SUM_H
+
+#include "poses.h"
+
+/* Starts all zero. Positions are measured from the first part's centroid, so nothing large cancels. */
+typedef struct po_contact_total {
+    const po_contact *first, *deepest; /* Of the parts with volume. */
+    const po_contact *touching;
+    size_t count;
+    double volume, gross_area;
+    po_vec centre, area, moment;
+} po_contact_total;
+
+/* The part must outlive the sum. */
+void po_total_add(po_contact_total *sum, const po_contact *part);
+po_contact po_total_of(const po_contact_total *sum);
+
+#endif
