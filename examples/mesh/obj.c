@@ -23,7 +23,7 @@ static bool take_statement(reader *file, list *joined, span *statement)
     *statement = span_trim(*statement);
     span start = *statement;
     if (span_is_empty(start) || start.end[-1] != '\\' ||
-        !span_is_among(span_take_word(&start), "f l p curv parm"))
+        !span_is_among(span_take_word(&start), "v vn vt f l p curv parm"))
         return true;
     joined->count = 0;
     span line = *statement;
@@ -90,6 +90,8 @@ static bool read_statement(obj_reader *obj, span statement)
         return reader_start_object(file, span_trim(rest));
     if (span_is(keyword, "g"))
         return reader_start_group(file, span_trim(rest));
+    if (span_is_among(keyword, "l curv"))
+        ((section *)file->sections.items)[file->sections.count - 1].has_lines = true;
     if (span_is_among(keyword, ignored))
         return true;
     if (span_is(keyword, "surf"))

@@ -164,14 +164,16 @@ static bool join_sections(splitter *split, mesh_split rule)
     return true;
 }
 
-/* A section without faces is a cloud of points, unless it declares vertices for the faces of others. */
+/* A section without faces is a cloud of points, unless it declares vertices for the faces of others, or is a
+ * curve among solids. */
 static void mark_empty_sections(splitter *split)
 {
     for (size_t corner = 0; corner < split->file->corners.count; ++corner)
         split->taken_by[vertex_at(split->file, corner)] = NONE;
     for (size_t i = 0; i < split->count; ++i) {
         const section *own = &split->sections[i];
-        bool is_cloud = own->first_vertex < own[1].first_vertex;
+        bool is_cloud =
+            own->first_vertex < own[1].first_vertex && !(own->has_lines && split->file->corners.count > 0);
         for (size_t vertex = own->first_vertex; is_cloud && vertex < own[1].first_vertex; ++vertex)
             is_cloud = split->taken_by[vertex] == 0;
         split->pieces[i] = (piece){i, NONE, own->first_corner == own[1].first_corner && !is_cloud};

@@ -68,7 +68,7 @@ bool reader_coordinate(reader *file, span field, double *value)
         marks->point_line = file->line;
     if (comma && !marks->comma_line) {
         marks->comma_line = file->line;
-        marks->first_with_comma = field;
+        snprintf(marks->first_with_comma, sizeof marks->first_with_comma, "%.*s", SPAN_QUOTE(field));
     }
     marks->comma_is_decimal |= comma && !may_group_thousands(field);
     return true;
@@ -82,13 +82,13 @@ bool reader_check_decimal_marks(reader *file)
     file->line = marks->comma_line;
     if (marks->point_line)
         return READER_FAIL(file,
-                           "'%.*s' has a comma, but line %zu has a decimal point: use one decimal mark, "
+                           "'%s' has a comma, but line %zu has a decimal point: use one decimal mark, "
                            "and no separators of thousands",
-                           SPAN_QUOTE(marks->first_with_comma), marks->point_line);
+                           marks->first_with_comma, marks->point_line);
     return READER_FAIL(file,
-                       "the comma in '%.*s' could be a decimal mark or a separator of thousands: "
+                       "the comma in '%s' could be a decimal mark or a separator of thousands: "
                        "use decimal points",
-                       SPAN_QUOTE(marks->first_with_comma));
+                       marks->first_with_comma);
 }
 
 bool reader_add_vertex(reader *file, const double xyz[3])
@@ -129,6 +129,7 @@ bool reader_add_corner(reader *file, uint32_t corner)
 static bool start_section(reader *file, section next)
 {
     next.line = file->line;
+    next.has_lines = false;
     next.first_vertex = file->vertices.count;
     next.first_corner = file->corners.count;
     const size_t count = file->sections.count;

@@ -11,6 +11,7 @@ typedef struct section {
     span object, group; /* Names; empty if there is none. */
     size_t object_line, line;
     size_t first_vertex, first_corner;
+    bool has_lines;
 } section;
 
 /* Set in the vertex index of a face's last corner. */
@@ -19,7 +20,7 @@ typedef struct section {
 /* The evidence for the file's decimal mark. Lines are those of the first case; 0 if there is none. */
 typedef struct decimal_marks {
     size_t point_line, comma_line;
-    span first_with_comma;
+    char first_with_comma[41];
     bool comma_is_decimal; /* Some number's comma cannot be a separator of thousands. */
 } decimal_marks;
 

@@ -102,6 +102,7 @@ static void obj_reads_alike_however_it_is_saved(void **state)
     assert_read(OBJ_VERTICES, MESH_OBJ, 3);
     assert_read(OBJ_VERTICES "v 9 9 9\nf 1 2 3 # the last vertex is loose\n", MESH_OBJ, 3);
     assert_read(OBJ_VERTICES "vn 0 0 1\nvt 0 0\nusemtl a\ns off\nf -3/1 -2//1 -1/1/1\nv 9 9 9", MESH_OBJ, 3);
+    assert_read("v 1.5 -2 \\\n3\nv 4 0.25 6\n", MESH_OBJ, 2);
     assert_read("f 1 2 3\n" OBJ_VERTICES, MESH_OBJ, 3);
     assert_read("# C:\\models\\\n" OBJ_VERTICES "f 1 \\\r\n2\\\n 3\n", MESH_OBJ, 3);
     assert_read("My rock\n\tV 1,5 -2 3 1 0 0\r\nV\t4 0,25 6 1 0 0\r\nV 0 0 0 1 0 0\r\nF 1 2 3", MESH_OBJ, 3);

@@ -33,6 +33,13 @@ static void each_object_is_a_body_whatever_its_name(void **state)
     assert_parts("o a\n" VERTICES "o b\nv 1 2 3\n", MESH_SPLIT_AUTO, "a:5 b:1 ");
 }
 
+static void a_curve_among_solids_is_no_body(void **state)
+{
+    (void)state;
+    assert_parts("o a\n" VERTICES UPPER "o guide\nv 5 5 5\nv 6 6 6\nl 6 7\n", MESH_SPLIT_AUTO, "a:4 ");
+    assert_parts("o wireframe\n" VERTICES "l 1 2 3 4 5\n", MESH_SPLIT_AUTO, "wireframe:5 ");
+}
+
 static void closed_groups_are_bodies_even_if_welded_or_named_alike(void **state)
 {
     (void)state;
@@ -97,6 +104,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_object_is_a_body_whatever_its_name),
+        cmocka_unit_test(a_curve_among_solids_is_no_body),
         cmocka_unit_test(closed_groups_are_bodies_even_if_welded_or_named_alike),
         cmocka_unit_test(patches_of_one_surface_are_one_body),
         cmocka_unit_test(open_groups_without_a_common_rim_stay_apart),
