@@ -29,6 +29,8 @@ const char options_help[] =
     "  --min-volume VOLUME   keep only contacts with more volume than this\n"
     "  --overlaps FILE.obj   write the overlaps, an object each\n"
     "  --shapes FILE.obj     write the bodies' hulls, as they are placed\n"
+    "  --merge LENGTH        merge faces that are coplanar within this length\n"
+    "  --max-faces COUNT     simplify each hull to this many faces, keeping its volume\n"
     "  --split RULE          what makes a body: auto (default), object, group, file\n"
     "  --help, --version\n"
     "\n"
@@ -36,6 +38,7 @@ const char options_help[] =
     "  polyoverlap vault.obj --min-volume 1e-6 --overlaps clashes.obj\n"
     "  polyoverlap rock.stl rock.stl --turn 0,0,1,30 --move 0.5,0,0 --json\n"
     "  polyoverlap wall.obj --body keystone --move 0,0,-0.01\n"
+    "  polyoverlap scan.ply --max-faces 32 --shapes grain.obj\n"
     "\n"
     "The exit status is 0 on success, 1 for a bad file and 2 for a bad command line.\n";
 
@@ -112,6 +115,20 @@ static bool set_min_volume(options *chosen, const char *value)
     return read_numbers(value, 1, &chosen->min_volume) && chosen->min_volume >= 0;
 }
 
+static bool set_merge(options *chosen, const char *value)
+{
+    return read_numbers(value, 1, &chosen->merge_tolerance) && chosen->merge_tolerance >= 0;
+}
+
+static bool set_max_faces(options *chosen, const char *value)
+{
+    double count;
+    if (!read_numbers(value, 1, &count) || count < 4 || count != floor(count))
+        return false;
+    chosen->max_faces = (size_t)fmin(count, 1e9);
+    return true;
+}
+
 static bool set_overlaps(options *chosen, const char *value)
 {
     chosen->overlaps_path = value;
@@ -152,6 +169,8 @@ static const valued_option valued_options[] = {
     {"--about", set_about, true, "'centre', or three numbers, as in 0.5,0,0"},
     {"--body", set_body, true, "a body's name or number"},
     {"--min-volume", set_min_volume, false, "a number that is not negative"},
+    {"--merge", set_merge, false, "a length that is not negative"},
+    {"--max-faces", set_max_faces, false, "a whole number of at least 4"},
     {"--overlaps", set_overlaps, false, "the name of a file to write"},
     {"--shapes", set_shapes, false, "the name of a file to write"},
     {"--split", set_split, false, "auto, object, group or file"}};
@@ -180,7 +199,8 @@ bool options_parse(int argc, char **argv, options *result)
 {
     *result = (options){.inputs = calloc((size_t)argc + 1, sizeof(input)),
                         .placements = calloc((size_t)argc + 1, sizeof(placement)),
-                        .min_volume = -1};
+                        .min_volume = -1,
+                        .merge_tolerance = -1};
     if (!result->inputs || !result->placements)
         return FAIL_NO_MEMORY;
     bool only_files = false;

@@ -22,7 +22,9 @@ typedef struct options {
     size_t input_count;
     placement *placements; /* The storage of all the inputs' placements. */
     mesh_split split;
-    double min_volume; /* Negative for all contacts. */
+    double min_volume;      /* Negative for all contacts. */
+    double merge_tolerance; /* Negative for no merging. */
+    size_t max_faces;       /* 0 for no budget. */
     const char *overlaps_path, *shapes_path;
     bool json, help, version;
 } options;

@@ -20,8 +20,11 @@ void report_json(const scene *bodies, const contact_set *contacts)
         const body *solid = &bodies->bodies[i];
         printf("%s\n  {\"name\": ", i ? "," : "");
         print_json_string(stdout, solid->name);
-        printf(", \"vertices\": %zu, \"faces\": %zu, \"volume\": %.17g}", po_shape_vertex_count(solid->shape),
+        printf(", \"vertices\": %zu, \"faces\": %zu, \"volume\": %.17g", po_shape_vertex_count(solid->shape),
                po_shape_face_count(solid->shape), body_volume(solid));
+        if (bodies->reshaped)
+            printf(", \"deviation\": %.17g", solid->deviation);
+        printf("}");
     }
     printf("\n], \"contacts\": [");
     for (size_t i = 0; i < contacts->count; ++i) {
@@ -75,13 +78,15 @@ static void print_label(const scene *bodies, size_t number, const columns *sizes
 
 static void print_bodies(const scene *bodies, const columns *sizes)
 {
-    printf("  %-*s  %8s  %8s  %15s  file\n", sizes->number + 1 + sizes->name, "body", "vertices", "faces",
-           "volume");
+    printf("  %-*s  %8s  %8s  %15s  %sfile\n", sizes->number + 1 + sizes->name, "body", "vertices", "faces",
+           "volume", bodies->reshaped ? "  deviation  " : "");
     for (size_t i = 0; i < bodies->count; ++i) {
         const body *solid = &bodies->bodies[i];
         print_label(bodies, i, sizes);
         printf("  %8zu  %8zu  %15.9g  ", po_shape_vertex_count(solid->shape),
                po_shape_face_count(solid->shape), body_volume(solid));
+        if (bodies->reshaped)
+            printf("%11.4g  ", solid->deviation);
         print_text(stdout, solid->path);
         printf("\n");
     }

@@ -48,6 +48,25 @@ static bool update_bounds(body *solid)
            FAIL_AT(solid->path, solid->line, "body '%s': %s", solid->name, po_status_string(PO_ERROR_RANGE));
 }
 
+/* After their shapes have been made, perhaps on several threads: reports the first fault, in the files'
+ * order. */
+static bool finish_bodies(body *bodies, size_t count)
+{
+    for (body *solid = bodies; solid < bodies + count; ++solid) {
+        if (!solid->name)
+            return FAIL_NO_MEMORY;
+        /* The options have been checked, but for the tolerance against each body's size. */
+        const char *cause = solid->status == PO_ERROR_OPTION
+                                ? "the length of --merge is more than half of its inscribed radius"
+                                : po_status_string(solid->status);
+        if (solid->status != PO_OK)
+            return FAIL_AT(solid->path, solid->line, "body '%s': %s", solid->name, cause);
+        if (!update_bounds(solid))
+            return false;
+    }
+    return true;
+}
+
 static char *copy_name(const char *own, const char *path)
 {
     const char *slash = strrchr(path, '/'), *name = *own ? own : slash ? slash + 1 : path;
@@ -56,13 +75,13 @@ static char *copy_name(const char *own, const char *path)
     return copy ? memcpy(copy, name, size) : NULL;
 }
 
-static po_status make_body(const mesh_part *part, const char *path, body *made)
+static void make_body(const mesh_part *part, const char *path, body *made)
 {
     *made = (body){.name = copy_name(part->name, path),
                    .path = path,
                    .line = part->line,
                    .pose = {.rotation = {1, 0, 0, 0}, .scale = 1}};
-    return made->name ? mesh_part_shape(part, made->pose.position, &made->shape) : PO_ERROR_MEMORY;
+    made->status = mesh_part_shape(part, made->pose.position, &made->shape);
 }
 
 static bool add_bodies(scene *loaded, const mesh *parts, const char *path)
@@ -70,29 +89,15 @@ static bool add_bodies(scene *loaded, const mesh *parts, const char *path)
     body *bodies = realloc(loaded->bodies, (loaded->count + parts->part_count) * sizeof *bodies);
     if (!bodies)
         return FAIL_NO_MEMORY;
-    loaded->bodies = bodies;
-    po_status *statuses = calloc(parts->part_count, sizeof *statuses);
-    if (!statuses)
-        return FAIL_NO_MEMORY;
     body *added = bodies + loaded->count;
+    loaded->bodies = bodies;
     loaded->count += parts->part_count;
 #ifdef _OPENMP
 #pragma omp parallel for schedule(guided) if (parts->part_count > 1)
 #endif
     for (size_t i = 0; i < parts->part_count; ++i)
-        statuses[i] = make_body(&parts->parts[i], path, &added[i]);
-
-    bool good = true;
-    for (size_t i = 0; good && i < parts->part_count; ++i) {
-        const char *cause = po_status_string(statuses[i]), *name = parts->parts[i].name;
-        if (statuses[i] == PO_OK)
-            good = update_bounds(&added[i]);
-        else
-            good = *name ? FAIL_AT(path, added[i].line, "body '%s': %s", name, cause)
-                         : FAIL_AT(path, added[i].line, "%s", cause);
-    }
-    free(statuses);
-    return good;
+        make_body(&parts->parts[i], path, &added[i]);
+    return finish_bodies(added, parts->part_count);
 }
 
 /* Narrows the range of a file's bodies to the one with this name or, failing that, this number. */
@@ -170,13 +175,52 @@ static bool load_input(const options *chosen, const input *source, scene *loaded
     return good;
 }
 
+/* Takes over a shape that was made from the body's own. */
+static void replace_shape(body *solid, po_shape *shape, double deviation)
+{
+    po_shape_destroy(solid->shape);
+    solid->shape = shape;
+    solid->deviation += deviation * solid->pose.scale;
+}
+
+static po_status reshape_body(const options *chosen, body *solid)
+{
+    po_shape *shape;
+    double deviation;
+    po_status status = PO_OK;
+    if (chosen->merge_tolerance >= 0) {
+        status = po_shape_merge_faces(solid->shape, chosen->merge_tolerance / solid->pose.scale, &shape,
+                                      &deviation);
+        if (status == PO_OK)
+            replace_shape(solid, shape, deviation);
+    }
+    if (status == PO_OK && chosen->max_faces > 0) {
+        status = po_shape_simplify(solid->shape, chosen->max_faces, &shape, &deviation);
+        if (status == PO_OK)
+            replace_shape(solid, shape, deviation);
+    }
+    return status;
+}
+
+static bool reshape(const options *chosen, scene *loaded)
+{
+#ifdef _OPENMP
+#pragma omp parallel for schedule(dynamic) if (loaded->count > 1)
+#endif
+    for (size_t i = 0; i < loaded->count; ++i)
+        loaded->bodies[i].status = reshape_body(chosen, &loaded->bodies[i]);
+    return finish_bodies(loaded->bodies, loaded->count);
+}
+
 bool scene_load(const options *chosen, scene *result)
 {
-    *result = (scene){0};
+    *result = (scene){.reshaped = chosen->merge_tolerance >= 0 || chosen->max_faces > 0};
     for (size_t i = 0; i < chosen->input_count; ++i)
         if (!load_input(chosen, &chosen->inputs[i], result))
             return false;
-    return result->count <= UINT32_MAX || FAIL("there are more than 2^32 bodies");
+    if (result->count > UINT32_MAX)
+        return FAIL("there are more than 2^32 bodies");
+    return !result->reshaped || reshape(chosen, result);
 }
 
 void scene_release(scene *loaded)

@@ -17,13 +17,16 @@ typedef struct body {
     const char *path; /* Where it was declared. */
     size_t line;
     po_shape *shape;
+    po_status status; /* Of making the shape. */
     po_pose pose;
-    box bounds; /* In the world. */
+    box bounds;       /* In the world. */
+    double deviation; /* A bound on how far merging and simplifying have moved its surface. */
 } body;
 
 typedef struct scene {
     body *bodies;
     size_t count;
+    bool reshaped; /* Merging or simplifying was asked for. */
 } scene;
 
 /* Says what is wrong, if anything is. The scene must be released either way. */

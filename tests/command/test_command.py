@@ -140,6 +140,28 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(overlap["name"], "overlap_0_1")
         self.assert_near([overlap["volume"], self.contact("s.obj")["volume"]], [contact["volume"]] * 2)
 
+    def test_merging_restores_the_faces_of_a_rounded_cube(self):
+        self.run_command("cube.obj --turn 1,2,3,20 --shapes turned.obj")
+        exact = (self.directory / "turned.obj").read_text()
+        self.write("rounded.obj", re.sub(r"(\.\d{6})\d+(?=\s)", r"\1", exact))
+        self.assertGreater(self.report("rounded.obj")["bodies"][0]["faces"], 6)
+        # The length counts after scaling.
+        (cube,) = self.report("rounded.obj --scale 0.001 --merge 1e-8")["bodies"]
+        self.assertEqual((cube["vertices"], cube["faces"]), (8, 6))
+        self.assertTrue(0 < cube["deviation"] < 2e-8)
+        self.assert_refused("cube.obj --merge 0.3", 1, "body 'cube': the length of --merge is more than half")
+
+    def test_a_simplified_scan_keeps_its_volume_and_can_be_written(self):
+        generator = random.Random(2)
+        points = [[generator.gauss(0, 1) for _ in range(3)] for _ in range(500)]
+        self.write("scan.xyz", "".join(" ".join(repr(x / math.hypot(*p)) for x in p) + "\n" for p in points))
+        (scan,) = self.report("scan.xyz")["bodies"]
+        (simple,) = self.report("scan.xyz --max-faces 20 --shapes grain.obj")["bodies"]
+        (written,) = self.report("grain.obj")["bodies"]
+        self.assertEqual((scan["faces"], simple["faces"], written["faces"]), (996, 20, 20))
+        self.assert_near([simple["volume"], written["volume"]], [scan["volume"]] * 2)
+        self.assertTrue(0.05 < simple["deviation"] < 0.3)
+
     def test_no_output_destroys_a_mesh(self):
         self.write("other.obj", box("other", (0, 0, 0)))
         self.assert_refused("cube.obj --overlaps ./cube.obj", 1, "is an input")
@@ -166,7 +188,16 @@ class CommandTest(unittest.TestCase):
         self.assert_refused("", 2, "give one or more mesh files")
         self.assert_refused("cube.obj --mvoe 1,0,0", 2, "no option '--mvoe'")
         self.assert_refused("--move 1,0,0 cube.obj", 2, "after the file")
-        for bad in ("--move 1,0", "--move 1,0,nan", "--move", "--turn 0,0,0,9", "--scale 0", "--split x"):
+        for bad in (
+            "--move 1,0",
+            "--move 1,0,nan",
+            "--move",
+            "--turn 0,0,0,9",
+            "--scale 0",
+            "--max-faces 3",
+            "--merge -1",
+            "--split x",
+        ):
             self.assert_refused("cube.obj " + bad, 2, bad.split()[0] + " needs")
 
     def test_the_manual_has_every_option_of_the_help(self):
