@@ -1,4 +1,4 @@
-"""The command, run as a user runs it. Usage: test_command.py COMMAND"""
+"""The command, run as a user runs it. Usage: test_command.py [EMULATOR...] COMMAND"""
 
 import itertools
 import json
@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-COMMAND = str(Path(sys.argv.pop(1)).resolve())
+COMMAND = [*sys.argv[1:-1], str(Path(sys.argv[-1]).resolve())]
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -32,7 +32,7 @@ class CommandTest(unittest.TestCase):
 
     def run_command(self, line, status=0, stdin=""):
         done = subprocess.run(
-            [COMMAND, *line.split()], cwd=self.directory, input=stdin, capture_output=True, encoding="utf-8"
+            [*COMMAND, *line.split()], cwd=self.directory, input=stdin, capture_output=True, encoding="utf-8"
         )
         self.assertEqual(done.returncode, status, done.stderr)
         return done
@@ -211,4 +211,4 @@ class CommandTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(argv=sys.argv[:1])

@@ -1,11 +1,12 @@
 # A user's project: it fetches polyoverlap from REPOSITORY if that is set, and otherwise finds it installed.
 cmake_minimum_required(VERSION 3.16)
 project(consumer LANGUAGES ${LANGUAGE})
+set(LIBRARY polyoverlap CACHE STRING "The library to link")
 
 # Every setting in the cache but CMake's notes to itself, and those that are ours or a found package's.
 function(list_settings result)
   get_cmake_property(names CACHE_VARIABLES)
-  list(FILTER names EXCLUDE REGEX "^(POLYOVERLAP_|polyoverlap_|FETCHCONTENT_|GIT_|OpenMP_)")
+  list(FILTER names EXCLUDE REGEX "^(POLYOVERLAP_|polyoverlap_|FETCHCONTENT_|GIT_|OpenMP_|OpenCL_)")
   foreach(name IN LISTS names)
     get_property(type CACHE ${name} PROPERTY TYPE)
     if(NOT type STREQUAL "INTERNAL")
@@ -31,4 +32,4 @@ endif()
 
 add_executable(consumer ${SOURCE})
 set_source_files_properties(${SOURCE} PROPERTIES LANGUAGE ${LANGUAGE})
-target_link_libraries(consumer PRIVATE polyoverlap::polyoverlap)
+target_link_libraries(consumer PRIVATE polyoverlap::${LIBRARY})
