@@ -1,10 +1,10 @@
-/* What a po_cache holds: the axis that separated the pair, or the overlap's surface by the names of its
- * parts.
+/* What a po_cache holds: the axis that separated the pair, or the overlap by the names of its parts. A small
+ * overlap is kept as a surface of triangles (recall.h), a larger one as a curve (recall_curve.h).
  *
  * Each vertex of an overlap is a vertex of one body, or a crossing of one body's edge with a face of the
- * other. The check of the next step (recall.h) recomputes and verifies every vertex. That the triangles form
- * a closed surface on these two shapes' planes, it takes from a seal: a hash of the names and the shapes,
- * which stale or random bytes match once in 2^64. Indices are kept in range even so. */
+ * other. The next step's check recomputes and verifies every vertex. That the parts fit together on these two
+ * shapes, it takes from a seal: a hash of the names and the shapes, which stale or random bytes match once in
+ * 2^64. Indices are kept in range even so. */
 #ifndef PO_CORE_CACHE_H
 #define PO_CORE_CACHE_H
 
@@ -12,7 +12,13 @@
 
 /* A cache's key says what it holds, and roughly how long that takes to check: pairs sorted by it keep their
  * lanes in step. */
-enum { PO_CACHE_EMPTY = 0, PO_FIRST_AXIS_KEY = 1, PO_FIRST_OVERLAP_KEY = 16, PO_CACHE_KEYS = 80 };
+enum {
+    PO_CACHE_EMPTY = 0,
+    PO_FIRST_AXIS_KEY = 1,
+    PO_FIRST_OVERLAP_KEY = 16,
+    PO_FIRST_CURVE_KEY = 80,
+    PO_CACHE_KEYS = 108
+};
 
 enum {
     PO_CACHE_VERTICES = 29, /* With their 2 n - 4 triangles they fill the cache. */
@@ -23,10 +29,14 @@ enum {
     PO_CORNER_BITS = 5      /* A triangle: three indices of vertices. */
 };
 
+/* A step of a curve: the side that it passes over, and these flags. */
+enum { PO_STEP_UNCOUNTED = 1 << 14, PO_STEP_FROM_B = 1 << 15 };
+
 typedef struct po_cache_header {
     uint8_t key;
-    uint8_t crossing_count, vertex_count; /* Crossings come first. */
-    uint8_t apex, apex_body;
+    uint8_t word_count;                   /* Of the body. */
+    uint8_t crossing_count, vertex_count; /* Crossings come first. Of a curve, only its steps are counted. */
+    uint8_t apex;                         /* Twice its index, plus its body. */
     /* First come the triangles of the body that the apex is not from. Last come those of its own body that
      * hold the apex: with no volume and no weight, they matter only if the bodies share a plane. */
     uint8_t weighted_count, needed_count, triangle_count;
@@ -42,7 +52,8 @@ typedef struct __attribute__((may_alias)) po_memory {
     union {
         int32_t axis[3]; /* Integers, so that any bytes are a finite direction. */
         uint32_t names[2 * PO_CACHE_WORDS];
-        uint16_t triangles[4 * PO_CACHE_WORDS]; /* They follow the names. */
+        uint16_t
+            halves[4 * PO_CACHE_WORDS]; /* Triangles, after the names; or steps, after the inside bits. */
         uint64_t words[PO_CACHE_WORDS];
     } body;
 } po_memory;
@@ -85,17 +96,42 @@ PO_INLINE uint32_t po_name_face(uint32_t name)
     return (name >> PO_NAME_SIDE_BITS) % (1U << PO_NAME_FACE_BITS);
 }
 
+/* Whether a surface's counts keep every read within the cache. */
+PO_INLINE bool po_is_in_bounds(const po_cache_header *header)
+{
+    return (uint32_t)(header->crossing_count - 1) < header->vertex_count &&
+           header->vertex_count <= PO_CACHE_VERTICES && header->needed_count <= header->triangle_count &&
+           header->triangle_count <= PO_CACHE_TRIANGLES;
+}
+
+/* A curve's cache starts with a bit for each vertex of A, then of B, that is inside the other. */
+PO_INLINE int32_t po_inside_words(po_shape_ref shape)
+{
+    return (shape->vertices.count + 63) / 64;
+}
+
+PO_INLINE int32_t po_first_step(po_shape_ref a, po_shape_ref b)
+{
+    return 4 * (po_inside_words(a) + po_inside_words(b));
+}
+
+PO_INLINE bool po_curve_fits(po_shape_ref a, po_shape_ref b, int32_t steps)
+{
+    return a->stars && b->stars && po_first_step(a, b) + steps <= 4 * PO_CACHE_WORDS;
+}
+
 /* Each round is a bijection of the hash, so a change to any one word always shows. The first constant must
  * change whenever the format does. */
 PO_INLINE uint64_t po_seal(PO_GLOBAL const po_memory *memory, po_shape_ref a, po_shape_ref b)
 {
-    const po_cache_header header = memory->head.header;
-    const int32_t words = po_least((2 * header.vertex_count + header.triangle_count + 3) / 4, PO_CACHE_WORDS);
     const uint64_t odd = 0x9e3779b97f4a7c15U;
+    const po_index words = po_least(memory->head.header.word_count, PO_CACHE_WORDS);
     uint64_t hash =
         (0x706f2d6361636831U + a->fingerprint + 3 * b->fingerprint + memory->head.header_word) * odd;
-    for (int32_t i = 0; i < words; ++i)
+    for (po_index i = 0; i < words; i += 2) {
         hash = ((hash << 29 | hash >> 35) + memory->body.words[i]) * odd;
+        hash = ((hash << 29 | hash >> 35) + memory->body.words[i + 1]) * odd;
+    }
     return hash;
 }
 

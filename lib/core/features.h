@@ -50,15 +50,6 @@ PO_INLINE po_features po_no_features(void)
     return features;
 }
 
-/* Returns the vertex as triangles must have it. */
-PO_INLINE po_vec po_add_vertex(po_sums *sums, po_vec vertex)
-{
-    const po_vec snapped = po_snap(vertex, po_splat(1));
-    sums->low = po_lowest(sums->low, snapped);
-    sums->high = po_highest(sums->high, snapped);
-    return snapped;
-}
-
 PO_INLINE po_triangle po_triangle_of(po_vec apex, po_vec a, po_vec b, po_vec c)
 {
     const po_vec from_apex = po_sub(a, apex), ab = po_sub(b, a), ac = po_sub(c, a);

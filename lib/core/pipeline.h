@@ -7,6 +7,7 @@
 #include "depth.h"
 #include "interior.h"
 #include "recall.h"
+#include "recall_curve.h"
 
 enum { PO_CACHE_AXIS = 1, PO_CACHE_OVERLAP = 2 };
 
@@ -70,14 +71,26 @@ PO_STEP int po_stage_axis(const po_job *const jobs[PO_LANES])
     return po_bits(world.valid & po_axis_separates(&pairs, axis));
 }
 
-/* For caches that hold an overlap. Returns the bits of the lanes that it finished. */
+/* For caches that hold an overlap: all a surface, or all a curve. Returns the bits of the lanes that it
+ * finished. One with no area is left for the cold stage, which finds its normal. */
 PO_STEP int po_stage_overlap(const po_job *const jobs[PO_LANES], bool with_depth)
 {
     po_pairs pairs;
     po_world world;
-    po_features features;
+    po_sums sums = po_no_sums();
     po_load_pairs(jobs, &pairs, &world);
-    const po_mask hit = po_recall_overlap(jobs, &pairs, &features) & world.valid;
+    po_mask hit = world.valid;
+    if (PO_UNLIKELY(po_memory_of(jobs[0])->head.header.key >= PO_FIRST_CURVE_KEY)) {
+        const po_pairs own_pairs = pairs; /* Copies, so that the common case can stay in registers. */
+        po_sums own_sums = sums;
+        hit &= po_mask_of(po_recall_curve(jobs, &own_pairs, &own_sums));
+        sums = own_sums;
+    } else {
+        hit &= po_recall_surface(jobs, &pairs, &sums);
+    }
+    sums.total.centre = po_choose(hit, sums.total.centre, po_vec_splat(0, 0, 0));
+    po_features features = po_features_of(&sums, po_tolerance(&pairs.frame));
+    hit &= features.area > 0;
     features.volume = po_select(hit, features.volume, po_splat(0));
     features.area = po_select(hit, features.area, po_splat(0));
     features.moment = po_choose(hit, features.moment, po_vec_splat(0, 0, 0));

@@ -1,4 +1,4 @@
-/* Writes an overlap into a cache. One pair at a time.
+/* Writes an overlap into a cache as a surface (recall.h). One pair at a time.
  *
  * The hull has three planes at every vertex, so a body's vertex with more faces appears in it several times.
  * Here those become one. An overlap is left out if it is too large, if it has no crossing, or if planes that
@@ -22,16 +22,27 @@ typedef struct po_draft {
     int32_t triangles_at[PO_CACHE_VERTICES][2];
 } po_draft;
 
+PO_INLINE int32_t po_is_crossing(PO_SCRATCH const po_facet *facet)
+{
+    return (0x6 >> po_corners_from_b(facet)) & 1;
+}
+
 /* The side of a face that borders on another, or -1. */
+PO_INLINE int32_t po_side_toward(po_shape_ref shape, int32_t face, int32_t other)
+{
+    PO_GLOBAL const int32_t *first = po_first_sides_of(shape) + face;
+    int32_t found = -1;
+    for (int32_t side = first[0]; side < first[1]; ++side)
+        found = po_sides_of(shape)[side].neighbour == other ? side : found;
+    return found;
+}
+
+/* Either side of the edge between two faces, or -1. */
 PO_INLINE int32_t po_side_between(po_shape_ref shape, int32_t face, int32_t other)
 {
     PO_GLOBAL const int32_t *first = po_first_sides_of(shape);
     const bool shorter = first[face + 1] - first[face] <= first[other + 1] - first[other];
-    const int32_t walked = shorter ? face : other, sought = shorter ? other : face;
-    int32_t found = -1;
-    for (int32_t side = first[walked]; side < first[walked + 1]; ++side)
-        found = po_sides_of(shape)[side].neighbour == sought ? side : found;
-    return found;
+    return po_side_toward(shape, shorter ? face : other, shorter ? other : face);
 }
 
 PO_INLINE bool po_face_has_vertex(po_shape_ref shape, int32_t face, int32_t vertex)
@@ -102,11 +113,11 @@ PO_INLINE int32_t po_name_body_vertex(po_draft *draft, const po_pairs *pair, PO_
 }
 
 /* Leaves each facet's index among the names in its tag. */
-PO_INLINE bool po_name_vertices(po_draft *draft, const po_pairs *pair, po_polytope *p)
+PO_INLINE bool po_name_vertices(po_draft *draft, const po_pairs *pair, const po_polytope *p)
 {
     int32_t crossings = 0, others = 0;
     for (po_index i = 0; i < po_vertex_count(p); ++i) {
-        const int32_t facet = p->queue[i], crosses = (0x6 >> po_corners_from_b(&p->facets[facet])) & 1;
+        const int32_t facet = p->queue[i], crosses = po_is_crossing(&p->facets[facet]);
         p->rim[crossings].facet = p->buckets[others] = facet;
         crossings += crosses;
         others += !crosses;
@@ -153,35 +164,38 @@ PO_INLINE void po_choose_apex(po_draft *draft)
     int32_t best = 0;
     for (int32_t i = 0; i < 2 * draft->header.vertex_count; ++i)
         best = po_most(best, draft->triangles_at[i / 2][i % 2] << 8 | i);
-    draft->header.apex = (uint8_t)(best % 256 / 2);
-    draft->header.apex_body = (uint8_t)(best % 2);
-    draft->header.weighted_count = (uint8_t)draft->triangle_counts[!draft->header.apex_body];
+    draft->header.apex = (uint8_t)best;
+    draft->header.weighted_count = (uint8_t)draft->triangle_counts[!(best % 2)];
     draft->header.needed_count = (uint8_t)(draft->header.triangle_count - (best >> 8));
 }
 
 PO_INLINE void po_write_draft(const po_draft *draft, const po_pairs *pair, PO_GLOBAL po_memory *memory)
 {
-    const po_cache_header header = draft->header;
+    po_cache_header header = draft->header;
     const int32_t first = 2 * header.vertex_count, mask = (1 << PO_CORNER_BITS) - 1;
-    memory->body.words[(first + header.triangle_count - 1) / 4] = 0;
+    const int32_t apex = header.apex / 2, own = header.apex % 2;
+    header.key = po_overlap_key(header.crossing_count, header.vertex_count);
+    header.word_count = (uint8_t)((first + header.triangle_count + 7) / 8 * 2);
+    memory->body.words[header.word_count - 2] = memory->body.words[header.word_count - 1] = 0;
     for (int32_t i = 0; i < header.vertex_count; ++i)
         memory->body.names[i] = draft->names[i];
     for (int32_t i = 0; i < header.weighted_count; ++i)
-        memory->body.triangles[first + i] = draft->triangles[!header.apex_body][i];
-    int32_t next[2] = {first + header.weighted_count, first + header.needed_count};
-    for (int32_t i = 0; i < draft->triangle_counts[header.apex_body]; ++i) {
-        const uint16_t packed = draft->triangles[header.apex_body][i];
-        const int spared = ((packed & mask) == header.apex) |
-                           ((packed >> PO_CORNER_BITS & mask) == header.apex) |
-                           (packed >> 2 * PO_CORNER_BITS == header.apex);
-        memory->body.triangles[next[spared]++] = packed;
+        memory->body.halves[first + i] = draft->triangles[!own][i];
+    int32_t needed = first + header.weighted_count, spared = first + header.needed_count;
+    for (int32_t i = 0; i < draft->triangle_counts[own]; ++i) {
+        const uint16_t packed = draft->triangles[own][i];
+        const int at_apex = ((packed & mask) == apex) | ((packed >> PO_CORNER_BITS & mask) == apex) |
+                            (packed >> 2 * PO_CORNER_BITS == apex);
+        memory->body.halves[at_apex ? spared : needed] = packed;
+        spared += at_apex;
+        needed += !at_apex;
     }
     memory->head.header = header;
     memory->seal = po_seal(memory, pair->a[0], pair->b[0]);
 }
 
-/* The vertices must be listed. Leaves the cache as it is if the overlap cannot be held. */
-PO_STEP void po_remember_overlap(const po_pairs *pair, po_polytope *p, PO_GLOBAL po_memory *memory)
+/* The vertices must be listed. False, with the cache as it was, if the surface cannot be held. */
+PO_STEP bool po_remember_surface(const po_pairs *pair, const po_polytope *p, PO_GLOBAL po_memory *memory)
 {
     const po_cache_header empty = {0, 0, 0, 0, 0, 0, 0, 0};
     po_draft draft;
@@ -189,10 +203,10 @@ PO_STEP void po_remember_overlap(const po_pairs *pair, po_polytope *p, PO_GLOBAL
     draft.triangle_counts[PO_FROM_A] = draft.triangle_counts[PO_FROM_B] = 0;
     if (po_vertex_count(p) > PO_MOST_FACETS_REMEMBERED || !po_name_vertices(&draft, pair, p) ||
         !po_draft_triangles(&draft, pair, p))
-        return;
+        return false;
     po_choose_apex(&draft);
-    draft.header.key = po_overlap_key(draft.header.crossing_count, draft.header.vertex_count);
     po_write_draft(&draft, pair, memory);
+    return true;
 }
 
 #endif

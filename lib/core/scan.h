@@ -158,6 +158,28 @@ PO_INLINE double po_reach(po_shape_ref shape, po_row direction)
     return po_greatest(po_scan_vertices(po_whole_span(shape, &shape->vertices), direction).score);
 }
 
+PO_INLINE double po_scan_heights(po_span span, po_row point)
+{
+    po_wide highest = po_block_heights(po_span_block(span, 0), point);
+    for (po_index i = PO_WIDE; i < span.count; i += PO_WIDE)
+        highest = po_wide_max(highest, po_block_heights(po_span_block(span, i), point));
+    return po_greatest(highest);
+}
+
+PO_APART double po_height_above_many(po_shape_ref shape, double x, double y, double z)
+{
+    const po_row point = {x, y, z, 0};
+    return po_scan_heights(po_planes_near(shape, point), point);
+}
+
+/* Above the highest plane that matters: negative inside the shape. */
+PO_INLINE double po_height_above(po_shape_ref shape, po_row point)
+{
+    if (po_is_long(&shape->planes))
+        return po_height_above_many(shape, point.x, point.y, point.z);
+    return po_scan_heights(po_whole_span(shape, &shape->planes), point);
+}
+
 enum { PO_OUTSIDE = 1 << 30 };
 
 PO_INLINE int32_t po_scan_standing(po_span span, po_row point, double tolerance)

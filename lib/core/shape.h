@@ -12,7 +12,8 @@
 enum {
     PO_SHAPE_ALIGNMENT = 64, /* Of the block, its size, and its arrays of rows. */
     PO_TABLE_PADDING = 8,    /* The widest scan. */
-    PO_MOST_NEIGHBOURS = 8,  /* Round a face with more, a scan of the shape is quicker. */
+    PO_NEIGHBOUR_LIST = 12,  /* Round a face with more sides, a scan of the shape is quicker. */
+    PO_MOST_STARS = 1024,
     PO_MOST_CACHED_FACES = 1 << 15,
     PO_LONGEST_SCAN = 64 /* A table with more rows than this has a map. */
 };
@@ -71,11 +72,21 @@ struct po_shape {
     double volume;
     double low[3], high[3];
     int32_t isa; /* What single queries run on: chosen with the shape, as the library has no global state. */
-    /* uint32_t[faces][PO_MOST_NEIGHBOURS]: the offsets of the planes round each face, repeated to fill the
-     * list; its own plane's if they do not fit. There are PO_MOST_CACHED_FACES lists at most. */
+    /* uint32_t[faces][PO_NEIGHBOUR_LIST]: the offset of each face's plane, then of those round it, repeated
+     * to fill the list; or of its own throughout, if they do not fit. PO_MOST_CACHED_FACES lists at most. */
     uint32_t neighbours;
-    int32_t most_neighbours; /* The longest list. */
-    int32_t unused;
+    int32_t most_neighbours; /* In any list. */
+    /* po_row[vertices], or 0 for a shape with more than PO_MOST_STARS. The shape is a signed sum of
+     * tetrahedra from the origin: to its foot on a face, an end of one of the face's sides, and that side's
+     * middle. A vertex's star is those at it: w is six times their volume, and x, y, z 24 times their first
+     * moment. */
+    uint32_t stars;
+};
+
+/* The vertices' rows come first, where no offset need be read. */
+enum {
+    PO_SHAPE_HEAD =
+        (sizeof(struct po_shape) + PO_SHAPE_ALIGNMENT - 1) / PO_SHAPE_ALIGNMENT * PO_SHAPE_ALIGNMENT
 };
 
 typedef PO_GLOBAL const struct po_shape *po_shape_ref;
@@ -91,7 +102,7 @@ PO_INLINE bool po_is_half_space(po_shape_ref shape)
 
 PO_INLINE PO_GLOBAL const po_row *po_vertices_of(po_shape_ref shape)
 {
-    return PO_SHAPE_ARRAY(po_row, shape, shape->vertices.rows);
+    return PO_SHAPE_ARRAY(po_row, shape, PO_SHAPE_HEAD);
 }
 
 PO_INLINE PO_GLOBAL const po_row *po_planes_of(po_shape_ref shape)

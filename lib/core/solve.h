@@ -5,7 +5,8 @@
 
 #include "features.h"
 #include "quickhull.h"
-#include "remember.h"
+#include "recall_curve.h"
+#include "remember_curve.h"
 #include "way_out.h"
 
 #if PO_LANES == 1
@@ -98,8 +99,9 @@ PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_
     if (!po_measure(p, pair, interior, features))
         return false;
     if (features->area > 0) {
-        if (memory)
-            po_remember_overlap(pair, p, memory);
+        if (memory && !po_remember_surface(pair, p, memory) && !p->flush &&
+            po_is_large(features->volume, features->area, pair->frame.radius))
+            po_remember_curve(pair, p, memory);
     } else if (features->state != PO_SEPARATED && !pair->wall) {
         const bool full_room = p->capacity >= PO_WAY_OUT_CAPACITY;
         const po_way_out way =

@@ -9,12 +9,13 @@
 /* The core reads a first row or side of any shape without asking, so the empty arrays hold zeros. */
 typedef struct half_space {
     struct po_shape head;
+    _Alignas(PO_SHAPE_ALIGNMENT) po_row zeros[PO_TABLE_PADDING];
     po_row planes[2];
     double plane_columns[4 * PO_TABLE_PADDING];
-    po_row zeros[PO_TABLE_PADDING];
+
     int32_t first_sides[2];
     po_side side;
-    uint32_t neighbours[PO_MOST_NEIGHBOURS];
+    uint32_t neighbours[PO_NEIGHBOUR_LIST];
 } half_space;
 
 po_status po_shape_half_space(po_shape **shape)
@@ -52,8 +53,8 @@ po_status po_shape_half_space(po_shape **shape)
     block->plane_columns[8] = 1;
     for (int i = 1; i < PO_TABLE_PADDING; ++i)
         block->plane_columns[po_column_place(i) + 12] = block->planes[1].w;
-    for (int k = 0; k < PO_MOST_NEIGHBOURS; ++k) /* Its face has no neighbours, so the filler stands in. */
-        block->neighbours[k] = offsetof(half_space, planes) + sizeof(po_row);
+    for (int k = 0; k < PO_NEIGHBOUR_LIST; ++k) /* Its face has no neighbours, so the filler stands in. */
+        block->neighbours[k] = offsetof(half_space, planes) + (k > 0 ? sizeof(po_row) : 0);
     block->first_sides[1] = 1;
     *shape = &block->head;
     return PO_OK;

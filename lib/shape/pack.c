@@ -87,7 +87,8 @@ static void plan(struct po_shape *head, const po_mesh *mesh, const po_cube_map m
     head->dual_count = 2 * mesh->face_count - 4;
     head->first_sides = reserve(head, mesh->face_count + 1, sizeof(int32_t));
     head->sides = reserve(head, mesh->side_count, sizeof(po_side));
-    head->neighbours = reserve(head, neighbour_lists(mesh), PO_MOST_NEIGHBOURS * sizeof(uint32_t));
+    head->neighbours = reserve(head, neighbour_lists(mesh), PO_NEIGHBOUR_LIST * sizeof(uint32_t));
+    head->stars = mesh->vertex_count <= PO_MOST_STARS ? reserve(head, mesh->vertex_count, sizeof(po_row)) : 0;
     head->dual = reserve(head, head->dual_count, sizeof(po_facet));
 }
 
@@ -116,12 +117,32 @@ static void write_neighbours(const po_mesh *mesh, struct po_shape *shape)
     shape->most_neighbours = 1;
     for (int32_t face = 0; face < neighbour_lists(mesh); ++face) {
         const int32_t first = mesh->first_sides[face], count = mesh->first_sides[face + 1] - first;
-        const bool fits = count <= PO_MOST_NEIGHBOURS;
+        const bool fits = count < PO_NEIGHBOUR_LIST;
         if (fits && count > shape->most_neighbours)
             shape->most_neighbours = count;
-        for (int32_t k = 0; k < PO_MOST_NEIGHBOURS; ++k) {
-            const int32_t listed = fits ? mesh->sides[first + (k < count ? k : 0)].neighbour : face;
+        for (int32_t k = 0; k < PO_NEIGHBOUR_LIST; ++k) {
+            const int32_t listed = fits && k > 0 ? mesh->sides[first + (k < count ? k : 0)].neighbour : face;
             *list++ = shape->planes.rows + (uint32_t)((size_t)listed * sizeof(po_row));
+        }
+    }
+}
+
+static void add_to_star(po_row *star, po_row hub, po_row p, po_row q)
+{
+    const double volume = po_row_dot(hub, po_row_cross(p, q)), sum = star->w + volume;
+    *star = po_row_add(*star, po_row_scale(po_row_add(hub, po_row_add(p, q)), volume));
+    star->w = sum;
+}
+
+static void write_stars(const po_mesh *mesh, po_row *stars)
+{
+    for (int32_t face = 0; face < mesh->face_count; ++face) {
+        const po_row hub = po_row_scale(mesh->planes[face], mesh->planes[face].w);
+        for (int32_t i = mesh->first_sides[face]; i < mesh->first_sides[face + 1]; ++i) {
+            const po_row from = mesh->vertices[mesh->sides[i].from], to = mesh->vertices[mesh->sides[i].to];
+            const po_row middle = po_row_scale(po_row_add(from, to), 0.5);
+            add_to_star(&stars[mesh->sides[i].from], hub, from, middle);
+            add_to_star(&stars[mesh->sides[i].to], hub, middle, to);
         }
     }
 }
@@ -199,6 +220,8 @@ static po_status write_block(struct po_shape *head, const po_mesh *mesh, po_pool
            ((size_t)mesh->face_count + 1) * sizeof(int32_t));
     memcpy(ARRAY(po_side, shape, shape->sides), mesh->sides, (size_t)mesh->side_count * sizeof(po_side));
     write_neighbours(mesh, shape);
+    if (shape->stars)
+        write_stars(mesh, ARRAY(po_row, shape, shape->stars));
     write_dual(mesh, ARRAY(po_facet, shape, shape->dual), edges);
     shape->fingerprint = hash_block(shape);
     shape->rank = (uint64_t)mesh->face_count << 32 | shape->fingerprint >> 32;
