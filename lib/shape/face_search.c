@@ -23,7 +23,7 @@ static double nearness(const po_shape *shape, int32_t face, po_row direction)
 
 /* Climbs from the last exit, also across faces that tie within the tolerance. By convexity the top is the
  * exit. Returns false if that takes more than `steps`. */
-static bool climb(po_face_search *s, po_row direction, int32_t steps)
+static bool climb(po_face_search *s, po_row direction, po_index steps)
 {
     const po_shape *shape = s->shape;
     const int32_t *first = po_first_sides_of(shape);
