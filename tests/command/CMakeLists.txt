@@ -9,7 +9,7 @@ set_tests_properties(minimal PROPERTIES PASS_REGULAR_EXPRESSION "^volume 0.01, a
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME command
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py
+    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py
       ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:polyoverlap_command>)
 else()
   message(STATUS "Leaving out the command's tests: Python 3.10 was not found")
