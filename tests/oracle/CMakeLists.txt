@@ -11,3 +11,9 @@ polyoverlap_configure(polyoverlap_oracle)
 target_include_directories(polyoverlap_oracle PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(polyoverlap_oracle SYSTEM PUBLIC ${GMP_INCLUDE_DIR})
 target_link_libraries(polyoverlap_oracle PUBLIC ${GMP_LIBRARY} m)
+if(CMAKE_C_FLAGS MATCHES "fuzzer") # The fuzzers are to explore the library, not its judge.
+  target_compile_options(polyoverlap_oracle PRIVATE -fno-sanitize=all -O2)
+endif()
+
+polyoverlap_add_test(oracle test_oracle.c)
+target_link_libraries(test_oracle PRIVATE polyoverlap_oracle)

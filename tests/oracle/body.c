@@ -116,6 +116,18 @@ static void keep_distinct_planes(body *b, const triangle *triangles, int count)
     }
 }
 
+static void keep_edges(body *b, const triangle *triangles, int count)
+{
+    b->edges = resized(NULL, 3 * (size_t)count / 2, sizeof *b->edges);
+    for (int i = 0; i < 3 * count; ++i) {
+        const int from = triangles[i / 3].corner[i % 3], to = triangles[i / 3].corner[(i + 1) % 3];
+        if (from < to) {
+            b->edges[b->edge_count][0] = from;
+            b->edges[b->edge_count++][1] = to;
+        }
+    }
+}
+
 body body_from_points(const double *xyz, size_t count)
 {
     body b = {.point_count = count, .points = resized(NULL, count, sizeof(vec))};
@@ -133,9 +145,10 @@ body body_from_points(const double *xyz, size_t count)
     integers_init(h.points, count);
     integers_init(h.work, 3);
     for (size_t i = 0; i < 3 * count; ++i)
-        mpz_set_d(h.points[i / 3].at[i % 3], ldexp(xyz[i], POINT_BITS - ilogbl(b.radius)));
+        mpz_set_d(h.points[i / 3].at[i % 3], ldexp(xyz[i], POINT_BITS - ilogbl(b.radius + 1e-300L)));
     build(&h, (int)count);
     keep_distinct_planes(&b, h.triangles, h.count);
+    keep_edges(&b, h.triangles, h.count);
     integers_clear(h.points, count);
     integers_clear(h.work, 3);
     free(h.points);
@@ -148,6 +161,7 @@ void body_release(body *b)
     free(b->points);
     free(b->planes);
     free(b->widths);
+    free(b->edges);
     *b = (body){0};
 }
 
@@ -165,4 +179,37 @@ real body_height(const body *b, vec point)
     for (size_t i = 1; i < b->plane_count; ++i)
         height = larger(height, height_above(b->planes[i], point));
     return height;
+}
+
+real bodies_extent(const body *a, const body *b, vec direction)
+{
+    return body_reach(a, direction) + body_reach(b, times(-1, direction));
+}
+
+/* False if the point is clearly not the farthest along a direction of any length. */
+static bool may_be_extreme(const body *b, vec point, vec direction)
+{
+    const real limit = dot(direction, point) + 1e-6 * b->radius * norm(direction);
+    for (size_t i = 0; i < b->point_count; ++i)
+        if (dot(direction, b->points[i]) > limit)
+            return false;
+    return true;
+}
+
+real bodies_least_extent(const body *a, const body *b)
+{
+    real least = INFINITY;
+    for (size_t i = 0; i < a->plane_count; ++i)
+        least = fminl(least, bodies_extent(a, b, a->planes[i].normal));
+    for (size_t i = 0; i < b->plane_count; ++i)
+        least = fminl(least, bodies_extent(b, a, b->planes[i].normal));
+    for (size_t i = 0; i < a->edge_count * b->edge_count; ++i) {
+        const int *of_a = a->edges[i / b->edge_count], *of_b = b->edges[i % b->edge_count];
+        const vec p = a->points[of_a[0]], q = b->points[of_b[0]];
+        const vec across = cross(minus(a->points[of_a[1]], p), minus(b->points[of_b[1]], q));
+        for (int sign = -1; sign <= 1 && dot(across, across) > 0; sign += 2)
+            if (may_be_extreme(a, p, times(sign, across)) && may_be_extreme(b, q, times(-sign, across)))
+                least = fminl(least, bodies_extent(a, b, times(sign, unit(across))));
+    }
+    return least;
 }

@@ -13,9 +13,12 @@ typedef struct body {
     plane *planes;
     real *widths; /* Of the widest triangle in each plane. */
     real radius;  /* From the origin of the body's own frame. */
+    size_t edge_count;
+    int (*edges)[2]; /* Of the triangles, by their points. */
 } body;
 
-/* The hull of points that span a volume; the half-space z <= 0 if there are none. */
+/* The hull of points, with fewer than four planes if they are flat; the half-space z <= 0 if there are none.
+ */
 body body_from_points(const double *xyz, size_t count);
 
 void body_release(body *b);
@@ -25,5 +28,12 @@ real body_reach(const body *b, vec direction);
 
 /* The greatest height of a point above the body's planes: negative inside. */
 real body_height(const body *b, vec point);
+
+/* How far B must move along a unit direction to be wholly beyond A; negative if it is. Both are finite. */
+real bodies_extent(const body *a, const body *b, vec direction);
+
+/* The least of those extents over the normals of faces and of pairs of edges. For bodies that meet, that is
+ * the length of the shortest way out. */
+real bodies_least_extent(const body *a, const body *b);
 
 #endif

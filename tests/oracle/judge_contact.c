@@ -14,7 +14,14 @@ static const char *judge_touching(oracle *o, const claim *c)
         return "touching, but not all zero";
     if (o->ball.radius > o->slack)
         return "touching, but the bodies overlap";
-    return oracle_are_apart_along(o, c->normal, 0) ? NULL : "the normal does not separate touching bodies";
+    if (oracle_are_apart_along(o, c->normal, 0))
+        return NULL;
+    /* A needle's tip may be well inside the other body while the overlap is thinner than the slack. */
+    const body *a = &o->bodies[0], *b = &o->bodies[1];
+    return a->point_count > 0 && b->point_count > 0 &&
+                   bodies_extent(a, b, c->normal) <= bodies_least_extent(a, b) + 2 * o->slack
+               ? NULL
+               : "the normal of touching bodies neither separates them nor is their shortest way out";
 }
 
 /* Two regions that lie within a bracket differ by no more than its volume, which moves the centroid by that

@@ -1,5 +1,9 @@
 #include "oracle.h"
 
+/* Vertices must be distinct in the world's coordinates, so they may be welded over this many of their steps.
+ */
+enum { WELDED_STEPS = 4 };
+
 static int ascending(const void *a, const void *b)
 {
     const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
@@ -51,7 +55,7 @@ static const char *judge_vertices(const oracle *o, const po_overlap *overlap, re
         const double *v = &overlap->vertices[3 * i];
         if (!(fabsl(oracle_height(o, vertex_of(o, overlap, i))) <= o->slack + rounding))
             return "polyhedron: a vertex is off the overlap's surface";
-        for (const double *w = overlap->vertices; rounding < 0.01 * ACCURACY && w < v; w += 3)
+        for (const double *w = overlap->vertices; w < v; w += 3)
             if (v[0] == w[0] && v[1] == w[1] && v[2] == w[2])
                 return "polyhedron: a repeated vertex";
     }
@@ -73,19 +77,19 @@ static const char *judge_face(const oracle *o, const po_overlap *overlap, const 
         area = plus(area, cross(spoke, minus(vertex_of(o, overlap, corner_of(overlap, face, k + 1)), hub)));
     }
     *volume += dot(area, minus(hub, vertex_of(o, overlap, 0))) / 6;
-    return rounding < 0.01 * ACCURACY && dot(area, normal) <= 0 ? "polyhedron: a face has no area" : NULL;
+    return rounding < 0.04 * ACCURACY && dot(area, normal) <= 0 ? "polyhedron: a face has no area" : NULL;
 }
 
 const char *oracle_judge_overlap(oracle *o, const po_overlap *overlap)
 {
     if (overlap->vertex_count == 0) {
-        /* The world's coordinates cannot hold an overlap that is thinner than a few of their steps. */
-        const bool thick = o->ball.radius > o->slack + 0x1p-49 * norm(o->origin) / o->unit;
+
+        const bool thick = o->ball.radius > o->slack + 2 * WELDED_STEPS * 0x1p-52 * norm(o->origin) / o->unit;
         return overlap->face_count > 0 || thick ? "polyhedron: empty, but the bodies overlap" : NULL;
     }
     real rounding = 0, volume = 0;
     for (size_t i = 0; i < overlap->vertex_count; ++i)
-        rounding = larger(rounding, oracle_rounding(o, &overlap->vertices[3 * i]));
+        rounding = larger(rounding, WELDED_STEPS * oracle_rounding(o, &overlap->vertices[3 * i]));
     const char *fault = judge_topology(overlap);
     fault = fault ? fault : judge_vertices(o, overlap, rounding);
     for (size_t f = 0; f < overlap->face_count && !fault; ++f)

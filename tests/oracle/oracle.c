@@ -1,5 +1,7 @@
 #include "oracle.h"
 
+#include <string.h>
+
 /* Planes that agree as closely as this, as a part of the slack, differ by rounding alone: they are shared. */
 #define SHARED_WITHIN 0.02
 
@@ -17,7 +19,11 @@ static body place(const oracle *o, const body *own, const po_pose *pose)
                    resized(NULL, own->point_count, sizeof(vec)),
                    resized(NULL, own->plane_count, sizeof(plane)),
                    NULL,
-                   size * own->radius};
+                   size * own->radius,
+                   own->edge_count,
+                   resized(NULL, own->edge_count, sizeof *own->edges)};
+    if (own->edges)
+        memcpy(placed.edges, own->edges, own->edge_count * sizeof *own->edges);
     for (size_t i = 0; i < own->point_count; ++i)
         placed.points[i] = plus(position, times(size, rotate(turn, own->points[i])));
     for (size_t i = 0; i < own->plane_count; ++i) {

@@ -75,10 +75,15 @@ static inline vec draw_direction(dice *d)
     }
 }
 
+static inline double draw_angle(dice *d)
+{
+    return draw_between(d, 0, (double)(2 * PI));
+}
+
 static inline quat draw_rotation(dice *d)
 {
     const vec axis = draw_direction(d);
-    return turn_about(axis, draw_between(d, 0, 2 * PI));
+    return turn_about(axis, draw_angle(d));
 }
 
 /* One of the 24 that take a cube to itself. */

@@ -109,11 +109,12 @@ static site draw_site(dice *d, const body *b)
 /* A rotation that takes one unit vector to another; about `axis` if that is square to both. */
 static quat turn_between(vec from, vec to, vec axis)
 {
-    if (dot(from, to) < -0.5)
-        return compose(turn_between(times(-1, from), to, axis), (quat){0, axis});
-    const quat q = {1 + dot(from, to), cross(from, to)};
+    const bool far = dot(from, to) < -0.5; /* Then half a turn comes first. */
+    const vec start = times(far ? -1 : 1, from);
+    const quat q = {1 + dot(start, to), cross(start, to)};
     const real length = sqrtl(q.w * q.w + dot(q.v, q.v));
-    return (quat){q.w / length, times(1 / length, q.v)};
+    const quat rest = {q.w / length, times(1 / length, q.v)};
+    return far ? compose(rest, (quat){0, axis}) : rest;
 }
 
 /* B in A's frame: x -> focus + scale * turn (x - pivot). */
@@ -132,9 +133,7 @@ static placing mate(dice *d, const cast *c, bool opposed)
     const vec facing = times(opposed ? -1 : 1, a.normal);
     const quat tilt = turn_between(b.normal, facing, b.tangent);
     const quat level = compose(turn_between(rotate(tilt, b.tangent), a.tangent, facing), tilt);
-    const real spin = one_in(d, 3)   ? draw_between(d, 0, 2 * PI)
-                      : one_in(d, 2) ? 0
-                                     : PI / 4 * draw_below(d, 8);
+    const real spin = one_in(d, 3) ? draw_angle(d) : one_in(d, 2) ? 0 : PI / 4 * draw_below(d, 8);
     return (placing){opposed ? "opposed" : "aligned",          a.point, b.point, times(-1, a.normal),
                      compose(turn_about(facing, spin), level), 1};
 }

@@ -120,7 +120,7 @@ static void distort(dice *d, solid *s)
 
 static void make_extreme(dice *d, solid *s)
 {
-    const int choice = draw_below(d, 40), count = 100 + draw_below(d, SOLID_POINTS / 2 - 100);
+    const int choice = draw_below(d, 200), count = 100 + draw_below(d, SOLID_POINTS / 2 - 100);
     const double thin = draw_magnitude(d, -12, -5);
     if (choice < 3) {
         s->family = "detailed";
@@ -130,7 +130,7 @@ static void make_extreme(dice *d, solid *s)
         else
             add_ring(s, count, 0.5, 0, 0),
                 add_ring(s, choice == 1 ? count : 1, choice == 1 ? 0.5 : 0, 0.5, 0);
-    } else if (choice < 24) {
+    } else if (choice < 120) {
         const vec choices[] = {{thin, thin, 1}, {1, 1, thin}, {thin, 1, 1}};
         transform(s, choices[choice % 3], (quat){1, {0, 0, 0}}, (vec){0, 0, 0});
     }

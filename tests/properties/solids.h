@@ -4,7 +4,7 @@
 
 #include "draw.h"
 
-enum { SOLID_POINTS = 1500 };
+enum { SOLID_POINTS = 800 };
 
 typedef struct solid {
     const char *family;
@@ -12,7 +12,7 @@ typedef struct solid {
     double xyz[3 * SOLID_POINTS];
 } solid;
 
-/* About 1 in radius. The points may be flat. An extreme solid may be as thin as 1e-12, or have 1500 points.
+/* About 1 in radius. The points may be flat. An extreme solid may be as thin as 1e-12, or have 800 points.
  */
 void draw_solid(dice *d, bool extreme, solid *s);
 

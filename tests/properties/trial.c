@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "polyoverlap/opencl.h"
+
 /* What is in the cache when the scene is computed. */
 typedef enum history { NO_CACHE, GARBAGE, OWN, NEARBY, NEARBY_AGAIN, DAMAGED, HISTORY_COUNT } history;
 
@@ -34,7 +36,7 @@ trial trial_create(void)
         if (po_backend_create_cpu(&(po_cpu_options){sizeof(po_cpu_options), 1, names[i]}, &backend) != PO_OK)
             abort();
         if (strcmp(po_backend_name(backend), names[i]) == 0)
-            trial_add_backend(&t, backend);
+            t.backends[t.backend_count++] = backend;
         else
             po_backend_destroy(backend);
     }
@@ -42,9 +44,15 @@ trial trial_create(void)
     return t;
 }
 
-void trial_add_backend(trial *t, po_backend *backend)
+po_status trial_add_opencl(trial *t)
 {
-    t->backends[t->backend_count++] = backend;
+#ifdef WITH_OPENCL
+    const po_status status = po_backend_create_opencl(NULL, &t->backends[t->backend_count]);
+#else
+    const po_status status = PO_ERROR_NO_DEVICE;
+#endif
+    t->backend_count += status == PO_OK;
+    return status;
 }
 
 void trial_release(trial *t)

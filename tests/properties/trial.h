@@ -22,8 +22,8 @@ typedef struct trial {
 /* Every instruction set that this machine has. */
 trial trial_create(void);
 
-/* Takes over one more back end. */
-void trial_add_backend(trial *t, po_backend *backend);
+/* Adds the OpenCL back end, or says why not. */
+po_status trial_add_opencl(trial *t);
 
 void trial_release(trial *t);
 

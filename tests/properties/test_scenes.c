@@ -1,0 +1,79 @@
+/* A short soak. To replay a failure, give its scene's number to the soak program. */
+#include "flight.h"
+#include "oracle/testing.h"
+
+static void finish(trial *t)
+{
+    trial_print_summary(t);
+    trial_release(t);
+    assert_int_equal(t->fault_count, 0);
+    for (int state = PO_SEPARATED; state < PO_INVALID && t->contact_count > 500; ++state)
+        assert_true(t->states[state] > 0);
+}
+
+static void degenerate_scenes_agree_with_the_oracle(void **state)
+{
+    (void)state;
+    trial t = trial_create();
+    trial_run_numbers(&t, 0, 5000);
+    finish(&t);
+}
+
+static void extreme_scenes_agree_with_the_oracle(void **state)
+{
+    (void)state;
+    trial t = trial_create();
+    trial_run_numbers(&t, FIRST_EXTREME_SCENE, 800);
+    finish(&t);
+}
+
+static void cached_steps_keep_the_invariants(void **state)
+{
+    (void)state;
+    trial t = trial_create();
+    fly_numbers(&t, 0, 1000000);
+    finish(&t);
+}
+
+/* Too rare for the runs above. These numbers hold only while the generators draw as they do. */
+static void the_hardest_scenes_agree_with_the_oracle(void **state)
+{
+    (void)state;
+    static const uint64_t numbers[] = {
+        6622,  20115, 23932, 27762,                 /* A cached surface that folds over in a shared plane. */
+        47875, 48354, 74511, 77817,  79906,         /* The normal of needles and plates that touch. */
+        20051, 12267, 14507, 15833,                 /* Welding round bevels of the tolerance's size. */
+        21727, 54089, 95391, 200666, 226715, 323719 /* Welding where many planes nearly meet. */
+    };
+    trial t = trial_create();
+    for (size_t i = 0; i < COUNT_OF(numbers); ++i)
+        trial_run_numbers(&t, numbers[i], 1);
+    finish(&t);
+}
+
+static void opencl_agrees_with_the_oracle(void **state)
+{
+    (void)state;
+    trial t = trial_create();
+    const po_status status = trial_add_opencl(&t);
+    if (status == PO_ERROR_NO_DEVICE || status == PO_ERROR_NO_DOUBLES) {
+        trial_release(&t);
+        skip();
+    }
+    assert_int_equal(status, PO_OK);
+    trial_run_numbers(&t, 5000, 1500);
+    fly_numbers(&t, 5000, 200000);
+    finish(&t);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(degenerate_scenes_agree_with_the_oracle),
+        cmocka_unit_test(extreme_scenes_agree_with_the_oracle),
+        cmocka_unit_test(cached_steps_keep_the_invariants),
+        cmocka_unit_test(the_hardest_scenes_agree_with_the_oracle),
+        cmocka_unit_test(opencl_agrees_with_the_oracle),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,191 @@
+/* Fails each allocation of the queries and the CPU back end in turn; tests/shape does so for the makers of
+ * shapes. The linker sends the library's calls here. */
+#include "hostile.h"
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void __real_free(void *memory);
+
+static long until_failure = -1, live;
+
+static bool is_granted(bool is_new)
+{
+    const bool granted = until_failure-- != 0;
+    live += granted && is_new;
+    return granted;
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return is_granted(true) ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return is_granted(true) ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return is_granted(!memory) ? __real_realloc(memory, size) : NULL;
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    return is_granted(true) ? __real_aligned_alloc(alignment, size) : NULL;
+}
+
+void __wrap_free(void *memory)
+{
+    live -= memory != NULL;
+    __real_free(memory);
+}
+
+/* Two copies of the ball overlap in thousands of vertices at these poses. */
+static const po_pose POSES[2] = {{{0, 0, 0}, {1, 0, 0, 0}, 1}, {{0.1, 0, 0}, {1, 0.1, 0.2, 0}, 1}};
+static po_shape *ball, *cube;
+static po_contact expected;
+
+static bool has_failed(void)
+{
+    return until_failure < 0;
+}
+
+/* An attempt must see the failure, and then succeed with the same objects. */
+static void fail_each_allocation(void (*attempt)(void))
+{
+    const long before = live;
+    for (long failing = 0;; ++failing) {
+        until_failure = failing;
+        attempt();
+        assert_int_equal(live, before);
+        if (!has_failed()) {
+            assert_true(failing > 0);
+            break;
+        }
+    }
+    until_failure = -1;
+}
+
+static void collide(void)
+{
+    po_cache cache = {{0}};
+    po_contact contact;
+    const po_status status = po_collide(ball, &POSES[0], ball, &POSES[1], &cache, &contact);
+    assert_int_equal(status, has_failed() ? PO_ERROR_MEMORY : PO_OK);
+    if (status != PO_OK) {
+        assert_refused(&contact, PO_ERROR_MEMORY);
+        assert_int_equal(po_collide(ball, &POSES[0], ball, &POSES[1], &cache, &contact), PO_OK);
+    }
+    assert_true(fabs(contact.volume - expected.volume) < 1e-12);
+}
+
+static void a_large_contact_survives_each_failure(void **state)
+{
+    (void)state;
+    fail_each_allocation(collide);
+}
+
+static void intersect_at(const po_shape *shape, const po_pose *a, const po_pose *b, po_overlap *overlap)
+{
+    const bool had_failed = has_failed();
+    const po_status status = po_intersect(shape, a, shape, b, overlap);
+    assert_int_equal(status, has_failed() && !had_failed ? PO_ERROR_MEMORY : PO_OK);
+    if (status != PO_OK) {
+        assert_int_equal(overlap->vertex_count + overlap->face_count, 0);
+        assert_int_equal(po_intersect(shape, a, shape, b, overlap), PO_OK);
+    }
+    assert_true(overlap->vertex_count >= 8);
+}
+
+/* The storage is made, grows, and then serves an overlap with details finer than the world's coordinates. */
+static void intersect(void)
+{
+    po_pose far[2] = {POSES[0], POSES[1]};
+    far[0].position[2] = far[1].position[2] = 1e13;
+    po_overlap overlap = {0};
+    intersect_at(cube, &POSES[0], &POSES[1], &overlap);
+    intersect_at(ball, &POSES[0], &POSES[1], &overlap);
+    intersect_at(ball, &far[0], &far[1], &overlap);
+    po_overlap_release(&overlap);
+}
+
+static void an_overlap_survives_each_failure(void **state)
+{
+    (void)state;
+    fail_each_allocation(intersect);
+}
+
+static void use_back_end(void)
+{
+    const po_cpu_options options = {sizeof options, 1, NULL};
+    po_backend *backend;
+    po_status status;
+    while ((status = po_backend_create_cpu(&options, &backend)) != PO_OK)
+        assert_true(status == PO_ERROR_MEMORY && !backend && until_failure == -1);
+    for (uint32_t i = 0, index; i < 40; ++i) {
+        while ((status = po_backend_add_shape(backend, i ? cube : ball, &index)) != PO_OK)
+            assert_true(status == PO_ERROR_MEMORY && index == UINT32_MAX && until_failure == -1);
+        assert_int_equal(index, i);
+    }
+    po_contact contacts[2];
+    const po_batch batch = {sizeof batch,
+                            0,
+                            3,
+                            (uint32_t[]){0, 0, 39},
+                            (po_pose[]){POSES[0], POSES[1], POSES[0]},
+                            2,
+                            (po_pair[]){{0, 1}, {2, 2}},
+                            NULL,
+                            NULL,
+                            contacts};
+    while ((status = po_backend_collide(backend, &batch)) != PO_OK) {
+        assert_true(status == PO_ERROR_INVALID_PAIRS && fabs(contacts[1].volume - 1) < 1e-12);
+        assert_refused(&contacts[0], PO_ERROR_MEMORY);
+    }
+    assert_true(fabs(contacts[0].volume - expected.volume) < 1e-12);
+    po_backend_destroy(backend);
+}
+
+static void a_back_end_survives_each_failure(void **state)
+{
+    (void)state;
+    fail_each_allocation(use_back_end);
+}
+
+static void ordinary_queries_allocate_nothing(void **state)
+{
+    (void)state;
+    po_overlap overlap = {0};
+    po_cache cache = {{0}};
+    po_contact contact;
+    assert_int_equal(po_intersect(cube, &POSES[0], cube, &POSES[1], &overlap), PO_OK);
+    until_failure = 0;
+    for (int step = 0; step < 300; ++step) {
+        const po_pose pose = {{0.1, 0, 0.01 * step}, {1, 0.1, 0.2, 0}, 1};
+        assert_int_equal(po_collide(cube, &POSES[0], step < 120 ? cube : ball, &pose, &cache, &contact),
+                         PO_OK);
+        assert_int_equal(po_intersect(cube, &POSES[0], cube, &pose, &overlap), PO_OK);
+    }
+    assert_int_equal(until_failure--, 0);
+    po_overlap_release(&overlap);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_contact_survives_each_failure),
+        cmocka_unit_test(an_overlap_survives_each_failure),
+        cmocka_unit_test(a_back_end_survives_each_failure),
+        cmocka_unit_test(ordinary_queries_allocate_nothing),
+    };
+    ball = ball_of(600);
+    cube = unit_cube();
+    po_collide(ball, &POSES[0], ball, &POSES[1], NULL, &expected);
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    po_shape_destroy(ball);
+    po_shape_destroy(cube);
+    return failures;
+}

@@ -1,0 +1,159 @@
+/* Sizes at and past the limits, and the stack. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "hostile.h"
+
+/* The arrays are far shorter than the counts claim, so a refusal cannot have read them. */
+static void counts_past_the_limits_are_refused_unread(void **state)
+{
+    (void)state;
+    static const size_t counts[] = {PO_MAX_POINTS + 1, SIZE_MAX / 24 + 1, SIZE_MAX / 2 + 3, SIZE_MAX};
+    const double numbers[4] = {1, 1, 1, 1};
+    po_shape *shape;
+    for (size_t i = 0; i < COUNT_OF(counts); ++i) {
+        assert_int_equal(po_shape_from_points(numbers, counts[i], NULL, &shape), PO_ERROR_LIMIT);
+        assert_int_equal(po_shape_from_half_spaces(numbers, counts[i], NULL, &shape), PO_ERROR_LIMIT);
+        assert_int_equal(po_shape_prism(counts[i], 1, 1, &shape), PO_ERROR_LIMIT);
+        assert_int_equal(po_shape_pyramid(counts[i], 1, 1, &shape), PO_ERROR_LIMIT);
+        assert_int_equal(po_shape_bipyramid(counts[i], 1, 1, &shape), PO_ERROR_LIMIT);
+    }
+}
+
+/* More vertices and faces than 16 bits can number, which is what a cache has for them. */
+static void large_shapes_give_the_same_contact_with_a_cache(void **state)
+{
+    (void)state;
+    po_shape *ball = ball_of(70000);
+    const po_pose origin = pose_at(0, 0, 0);
+    po_cache cache = {{0}};
+    int overlapping = 0;
+    for (int step = 0; step < 200; ++step) {
+        const po_pose pose = {{0.01, 0, -(1.99975 + 5e-7 * step)}, {1, 1e-5 * step, 0, 0}, 1};
+        po_contact cold, cached;
+        assert_int_equal(po_collide(ball, &origin, ball, &pose, NULL, &cold), PO_OK);
+        assert_int_equal(po_collide(ball, &origin, ball, &pose, &cache, &cached), PO_OK);
+        assert_true(fabs(cached.volume - cold.volume) <= 4e-12 * cold.area &&
+                    fabs(cached.depth - cold.depth) < 1e-11);
+        overlapping += cold.state == PO_OVERLAPPING;
+    }
+    assert_true(overlapping > 100);
+    po_shape_destroy(ball);
+}
+
+/* A regular prism and its copy turned by half a side share the prism of twice the sides, on the same
+ * incircle. */
+static void an_overlap_of_many_thousand_vertices_is_exact(void **state)
+{
+    (void)state;
+    enum { SIDES = 2500 };
+    const double half_side = acos(-1) / SIDES, apothem = cos(half_side);
+    const po_pose origin = pose_at(0, 0, 0), turned = {{0, 0, 0.25}, {1, 0, 0, tan(half_side / 2)}, 1};
+    po_shape *prism;
+    po_contact contact;
+    po_overlap overlap = {0};
+    assert_int_equal(po_shape_prism(SIDES, 1, 1, &prism), PO_OK);
+    assert_int_equal(po_collide(prism, &origin, prism, &turned, NULL, &contact), PO_OK);
+    assert_true(fabs(contact.volume - 0.75 * 2 * SIDES * apothem * apothem * tan(half_side / 2)) < 1e-11);
+    assert_true(fabs(contact.depth - 0.75) < 1e-11);
+    assert_int_equal(po_intersect(prism, &origin, prism, &turned, &overlap), PO_OK);
+    assert_int_equal(overlap.vertex_count, 4 * SIDES);
+    assert_int_equal(overlap.face_count, 2 * SIDES + 2);
+    po_overlap_release(&overlap);
+    po_shape_destroy(prism);
+}
+
+typedef struct errand {
+    po_shape *shapes[2];
+    po_backend *backend;  /* NULL for single calls. */
+    uintptr_t stack_base; /* Where the calls start. */
+} errand;
+
+/* Small and large shapes: enclosed, deep, shallow, touching and apart, cold and then cached. */
+static void *query_every_way(void *argument)
+{
+    static const double offsets[] = {0, 0.1, 0.99, 1, 1.99, 3};
+    static po_pose poses[2];
+    static po_cache cache;
+    static po_contact contact;
+    static po_overlap overlap;
+    errand *e = argument;
+    e->stack_base = (uintptr_t)__builtin_frame_address(0);
+    for (size_t i = 0; i < 4 * COUNT_OF(offsets); ++i) {
+        const uint32_t which = i / 2 % 2;
+        const po_shape *shape = e->shapes[which];
+        poses[0] = pose_at(0, 0, 0);
+        poses[1] = pose_at(0, 0, offsets[i / 4]);
+        const po_batch batch = {
+            sizeof batch, 0,      2,       (uint32_t[]){which, which}, poses, 1, &(po_pair){0, 1},
+            NULL,         &cache, &contact};
+        if (e->backend) {
+            po_backend_collide(e->backend, &batch);
+            continue;
+        }
+        po_collide(shape, &poses[0], shape, &poses[1], &cache, &contact);
+        po_intersect(shape, &poses[0], shape, &poses[1], &overlap);
+    }
+    po_overlap_release(&overlap);
+    return NULL;
+}
+
+/* Runs the errand on a painted stack, and finds how much of the paint is gone. */
+static size_t stack_used_by(errand *e)
+{
+    enum { STACK = 1 << 20, PAINT = 0xa5 };
+    unsigned char *stack = aligned_alloc(1 << 16, STACK);
+    assert_non_null(stack);
+    memset(stack, PAINT, STACK);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, query_every_way, e), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    pthread_attr_destroy(&attributes);
+    size_t untouched = 0;
+    while (stack[untouched] == PAINT)
+        ++untouched;
+    const size_t used = e->stack_base - (uintptr_t)(stack + untouched);
+    free(stack);
+    return used;
+}
+
+static void a_query_needs_under_64_kib_of_stack_and_a_batch_under_128(void **state)
+{
+    (void)state;
+#ifndef NDEBUG
+    skip(); /* The promise is for optimised builds, without sanitizers. */
+#endif
+    static const char *const isas[] = {"baseline", "avx2", "avx512"};
+    for (size_t i = 0; i < COUNT_OF(isas); ++i) {
+        setenv("POLYOVERLAP_ISA", isas[i], 1);
+        errand e = {.shapes = {unit_cube(), ball_of(1000)}};
+        const size_t single = stack_used_by(&e);
+        assert_int_equal(po_backend_create_cpu(NULL, &e.backend), PO_OK);
+        for (uint32_t k = 0, index; k < 2; ++k)
+            assert_int_equal(po_backend_add_shape(e.backend, e.shapes[k], &index), PO_OK);
+        const size_t batch = stack_used_by(&e);
+        print_message("%s: a query takes %zu bytes, a batch %zu\n", po_backend_name(e.backend), single,
+                      batch);
+        assert_in_range(single, 1024, 64 * 1024);
+        assert_in_range(batch, 1024, 128 * 1024);
+        po_backend_destroy(e.backend);
+        po_shape_destroy(e.shapes[0]);
+        po_shape_destroy(e.shapes[1]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(counts_past_the_limits_are_refused_unread),
+        cmocka_unit_test(large_shapes_give_the_same_contact_with_a_cache),
+        cmocka_unit_test(an_overlap_of_many_thousand_vertices_is_exact),
+        cmocka_unit_test(a_query_needs_under_64_kib_of_stack_and_a_batch_under_128),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
