@@ -28,20 +28,31 @@ static size_t take_points(input *in, double *xyz)
     return count;
 }
 
+/* As a part of the radius. */
+static real inscribed_radius(const body *b)
+{
+    region r = region_create(b->plane_count);
+    for (size_t i = 0; i < b->plane_count; ++i)
+        region_add(&r, (plane){b->planes[i].normal, b->planes[i].offset / b->radius});
+    const real radius = region_largest_ball(&r).radius;
+    free(r.planes);
+    return radius;
+}
+
 /* The shape's overlap with itself is the shape. */
 static void judge(const body *exact, const po_shape *shape)
 {
     const po_pose pose = {{0, 0, 0}, {1, 0, 0, 0}, 1};
     oracle o = oracle_create(exact, &pose, exact, &pose);
     po_contact contact;
-    if (shape) {
-        po_collide(shape, &pose, shape, &pose, NULL, &contact);
-        stop_at(oracle_judge_contact(&o, &contact, false));
-        stop_at(oracle_admits_volume(&o, po_shape_volume(shape) / powl(o.unit, 3), 0) ? NULL
-                                                                                      : "the shape's volume");
-    } else if (o.ball.radius > o.slack) {
-        stop_at("called flat, but it is not");
+    po_collide(shape, &pose, shape, &pose, NULL, &contact);
+    const char *fault = oracle_judge_contact(&o, &contact, false);
+    if (fault) {
+        print_beside_oracle(&o, &contact, 1);
+        fflush(stdout);
     }
+    stop_at(fault);
+    stop_at(oracle_admits_volume(&o, po_shape_volume(shape) / powl(o.unit, 3), 0) ? NULL : "the shape's volume");
     oracle_release(&o);
 }
 
@@ -78,10 +89,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     if (shape || status == PO_ERROR_FLAT) {
         body exact = body_from_points(xyz, count);
-        if (exact.plane_count >= 4)
-            judge(&exact, shape);
-        else if (shape)
-            stop_at("flat points gave a shape");
+        const real thickness = exact.plane_count >= 4 ? inscribed_radius(&exact) : 0;
+if (shape ? thickness < 0.1 * ACCURACY : thickness > ACCURACY)
+stop_at(shape ? "flat points gave a shape" : "called flat, but it is not");
+if (shape)
+judge(&exact, shape);
         body_release(&exact);
     }
     po_shape_destroy(shape);
