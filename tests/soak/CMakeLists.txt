@@ -1,6 +1,8 @@
-add_executable(soak soak.c)
-polyoverlap_configure(soak)
-target_link_libraries(soak PRIVATE polyoverlap_trials)
+foreach(program growth soak)
+  add_executable(${program} ${program}.c)
+  polyoverlap_configure(${program})
+  target_link_libraries(${program} PRIVATE polyoverlap_trials)
+endforeach()
 
 option(POLYOVERLAP_REPORT_CAPS "Let the tests see when a loop ends by its iteration cap" OFF)
 foreach(isa baseline avx2 avx512)
