@@ -12,3 +12,11 @@ foreach(name determinism scenes symmetries)
 endforeach()
 find_package(Threads REQUIRED)
 target_link_libraries(test_determinism PRIVATE Threads::Threads)
+
+# The thread sanitizer learns of OpenMP's barriers from Archer, which comes with clang's OpenMP library.
+if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
+  get_filename_component(compiler ${CMAKE_C_COMPILER} REALPATH)
+  get_filename_component(compiler_directory ${compiler} DIRECTORY)
+  find_library(ARCHER_LIBRARY archer HINTS ${compiler_directory}/../lib)
+  set_tests_properties(determinism PROPERTIES ENVIRONMENT OMP_TOOL_LIBRARIES=${ARCHER_LIBRARY})
+endif()
