@@ -43,6 +43,7 @@ static cl_int describe_by_texts(cl_device_id id, po_cl_device *device)
         snprintf(listing->platform, sizeof listing->platform, "%s", texts[PLATFORM]);
         if (strcmp(texts[LANGUAGE], "OpenCL C 1.2") < 0)
             listing->status = PO_ERROR_NO_DEVICE;
+        device->caps_registers = strstr(texts[EXTENSIONS], "cl_nv_compiler_options");
         cl_bool limited = !device->is_host;
         if (strstr(texts[EXTENSIONS], "cl_nv_device_attribute_query"))
             error = clGetDeviceInfo(id, NVIDIA_TIMEOUT, sizeof limited, &limited, NULL);

@@ -8,9 +8,10 @@ typedef struct po_cl_device {
     po_opencl_device listing;
     cl_platform_id platform;
     size_t largest_buffer;
-    bool is_host;       /* A CPU, which computes on the host's arrays where they are. */
-    bool is_integrated; /* It has no memory of its own. */
-    bool has_watchdog;  /* Or may have one. */
+    bool is_host;        /* A CPU, which computes on the host's arrays where they are. */
+    bool is_integrated;  /* It has no memory of its own. */
+    bool caps_registers; /* Its compiler takes NVIDIA's options. */
+    bool has_watchdog;   /* Or may have one. */
 } po_cl_device;
 
 cl_int po_cl_describe(cl_device_id id, po_cl_device *device);

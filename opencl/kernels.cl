@@ -4,6 +4,16 @@
 #define PO_FOR_LARGE_PASS
 #endif
 
+#include "core/portable.h"
+
+/* A call would put its arguments on the stack, and keep branches alive that a kernel cannot take. */
+#undef PO_STEP
+#undef PO_APART
+#undef PO_RARE
+#define PO_STEP PO_INLINE
+#define PO_APART PO_INLINE
+#define PO_RARE PO_INLINE
+
 #include "core/pipeline.h"
 #include "core/solve.h"
 #include "launch.h"
@@ -36,10 +46,9 @@ typedef struct po_work {
 #define PO_ARGUMENTS                                                                                         \
     heap, places, shapes, poses, pairs, shifts, caches, contacts, invalid_count, lists, counters, launch
 
-/* Two lists serve all passes in turn. */
 PO_INLINE __global uint32_t *po_list(const po_work *work, uint32_t pass)
 {
-    return work->lists + (pass & 1) * work->launch.count;
+    return work->lists + pass % PO_LISTS * work->launch.count;
 }
 
 PO_INLINE uint32_t po_place_of_body(const po_work *work, uint32_t body)
@@ -96,6 +105,7 @@ PO_INLINE bool po_solve_parked(const po_work *work, const po_job *job, po_polyto
     cold.status[0] = PO_OK;
     if (!po_solve(&polytope, &cold.pairs, interior, po_memory_of(job), &cold.features))
         return false;
+    po_load_pairs(&job, &cold.pairs, &cold.world); /* Again, so that the world takes no registers till now. */
     po_end_cold(&job, &cold, work->launch.with_depth);
     return true;
 }
@@ -145,18 +155,20 @@ PO_INLINE bool po_take(const po_work *work, uint32_t pass, uint32_t *item, po_jo
     return po_job_at(work, *item, job);
 }
 
-/* Lists a pair for the pass 1 or 2 `ahead`, or for none if that is 0. The whole group must call this. It
+/* Lists a pair for the pass so many `ahead`, or for none if that is 0. The whole group must call this. It
  * claims its room at once, which keeps neighbours together and the global counters quiet. */
 PO_INLINE void po_pass_on(const po_work *work, uint32_t item, uint32_t ahead, __local uint32_t *tally)
 {
     const uint32_t pass = work->launch.pass;
-    if (get_local_id(0) == 0)
-        tally[0] = tally[1] = 0;
+    if (get_local_id(0) == 0) {
+        for (uint32_t k = 0; k < PO_LISTS; ++k)
+            tally[k] = 0;
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     const uint32_t in_group = ahead ? atomic_inc(&tally[ahead - 1]) : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0) {
-        for (uint32_t k = 0; k < 2; ++k)
+        for (uint32_t k = 0; k < PO_LISTS; ++k)
             tally[k] = tally[k] ? atomic_add(&work->counters->listed[pass + 1 + k], tally[k]) : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -164,9 +176,14 @@ PO_INLINE void po_pass_on(const po_work *work, uint32_t item, uint32_t ahead, __
         po_list(work, pass + ahead)[tally[ahead - 1] + in_group] = item;
 }
 
+PO_INLINE uint32_t po_pass_of_overlap(const po_job *job)
+{
+    return po_memory_of(job)->head.header.key >= PO_FIRST_CURVE_KEY ? PO_PASS_CURVE : PO_PASS_SURFACE;
+}
+
 __kernel void po_screen_pass(PO_PARAMETERS)
 {
-    __local uint32_t tally[2];
+    __local uint32_t tally[PO_LISTS];
     const po_work work = {PO_ARGUMENTS};
     uint32_t item = 0, ahead = 0;
     po_job job;
@@ -174,28 +191,42 @@ __kernel void po_screen_pass(PO_PARAMETERS)
     if (po_take(&work, PO_PASS_SCREEN, &item, &job)) {
         const int kind = po_cache_kind(&job);
         if (kind == PO_CACHE_OVERLAP)
-            ahead = PO_PASS_RECALL - PO_PASS_SCREEN;
+            ahead = po_pass_of_overlap(&job) - PO_PASS_SCREEN;
         else if (kind != PO_CACHE_AXIS || !po_stage_axis(&jobs))
             ahead = PO_PASS_SEPARATE - PO_PASS_SCREEN;
     }
     po_pass_on(&work, item, ahead, tally);
 }
 
-__kernel void po_recall_pass(PO_PARAMETERS)
+/* The test of the cache's kind always holds. It lets the compiler drop the code for the other kind. */
+PO_INLINE void po_try_overlap(const po_work *work, uint32_t pass, __local uint32_t *tally)
 {
-    __local uint32_t tally[2];
-    const po_work work = {PO_ARGUMENTS};
     uint32_t item = 0;
     po_job job;
     const po_job *const jobs = &job;
     const bool missed =
-        po_take(&work, PO_PASS_RECALL, &item, &job) && !po_stage_overlap(&jobs, launch.with_depth);
-    po_pass_on(&work, item, missed, tally);
+        po_take(work, pass, &item, &job) &&
+        !(po_pass_of_overlap(&job) == pass && po_stage_overlap(&jobs, work->launch.with_depth));
+    po_pass_on(work, item, missed ? PO_PASS_SEPARATE - pass : 0, tally);
+}
+
+__kernel void po_surface_pass(PO_PARAMETERS)
+{
+    __local uint32_t tally[PO_LISTS];
+    const po_work work = {PO_ARGUMENTS};
+    po_try_overlap(&work, PO_PASS_SURFACE, tally);
+}
+
+__kernel void po_curve_pass(PO_PARAMETERS)
+{
+    __local uint32_t tally[PO_LISTS];
+    const po_work work = {PO_ARGUMENTS};
+    po_try_overlap(&work, PO_PASS_CURVE, tally);
 }
 
 __kernel void po_separate_pass(PO_PARAMETERS)
 {
-    __local uint32_t tally[2];
+    __local uint32_t tally[PO_LISTS];
     const po_work work = {PO_ARGUMENTS};
     uint32_t item = 0, unsolved = 0;
     po_job job;

@@ -8,14 +8,18 @@
  * that run together do the same kind of work. */
 enum {
     PO_PASS_SCREEN,   /* Tries a cached axis. */
-    PO_PASS_RECALL,   /* Tries a cached overlap. */
+    PO_PASS_SURFACE,  /* Tries a cached overlap. */
+    PO_PASS_CURVE,    /* Tries a large one, cached as the curve where the surfaces meet. */
     PO_PASS_SEPARATE, /* GJK. Without caches, the first pass. */
     PO_PASS_SOLVE,    /* The hull, in private memory. */
     PO_PASS_LARGE,    /* The hull in global memory; repeated with more and more room. */
-    PO_MOST_PASSES = 12
+    PO_MOST_PASSES = PO_PASS_LARGE + 8
 };
 
-enum { PO_PRIVATE_CAPACITY = 64 };
+enum {
+    PO_LISTS = 3,            /* They serve all passes in turn, so a pair skips no more passes than that. */
+    PO_PRIVATE_CAPACITY = 64 /* Holds nearly all shallow and resting overlaps; half of it would not. */
+};
 
 /* All zero before the first pass. */
 typedef struct po_counters {

@@ -1,10 +1,11 @@
 #include "passes.h"
 
-#include "core/polytope.h"
+#include "core/solve.h"
 
 enum {
     BUFFER_PARAMETERS = PO_CL_ARRAYS + 5, /* The launch follows them, and then a large pass's scratch. */
-    FIRST_LARGE_CAPACITY = 256,
+    LEAST_LARGE_CAPACITY = PO_WAY_OUT_CAPACITY,
+    FIRST_LARGE_CAPACITY = 512, /* Holds the deep overlaps of shapes with 128 vertices. */
     CAPACITY_GROWTH = 8,
     WORKERS_A_GPU_UNIT = 128,
     SCRATCH_SHARE = 64, /* Scratch takes at most this part of the device's memory, or one pair's. */
@@ -33,9 +34,10 @@ static plan plan_for(const po_cl_engine *engine, size_t pair_count)
     const uint64_t share = device->listing.memory / SCRATCH_SHARE;
     const size_t budget = share < device->largest_buffer ? (size_t)share : device->largest_buffer;
     const size_t wanted = (size_t)device->listing.compute_units * (device->is_host ? 1 : WORKERS_A_GPU_UNIT);
-    const size_t ample = (size_t)po_most(po_cl_ample_capacity(&engine->store), FIRST_LARGE_CAPACITY);
+    const size_t ample = (size_t)po_most(po_cl_ample_capacity(&engine->store), LEAST_LARGE_CAPACITY);
     plan made = {.large_count = 0};
-    for (size_t capacity = FIRST_LARGE_CAPACITY;; capacity = po_smaller(capacity * CAPACITY_GROWTH, ample)) {
+    for (size_t capacity = po_smaller(FIRST_LARGE_CAPACITY, ample);;
+         capacity = po_smaller(capacity * CAPACITY_GROWTH, ample)) {
         const size_t size = PO_SCRATCH_ROWS(capacity) * sizeof(po_row);
         const size_t workers = po_larger(po_smaller(po_smaller(wanted, pair_count), budget / size), 1);
         made.large[made.large_count++] = (large_pass){(int32_t)capacity, workers};
@@ -65,8 +67,8 @@ static cl_int run(const po_cl_engine *engine, const po_launch *launch, size_t wo
     const size_t total = po_parts(work_items, group) * group;
     cl_kernel kernel = engine->program.kernels[kind];
     PO_TRY(clSetKernelArg(kernel, BUFFER_PARAMETERS, sizeof *launch, launch));
-    return po_cl_in_order(&engine->runtime, clEnqueueNDRangeKernel(engine->runtime.queue, kernel, 1, NULL,
-                                                                   &total, &group, 0, NULL, NULL));
+    PO_TRY(po_cl_in_order(&engine->runtime));
+    return clEnqueueNDRangeKernel(engine->runtime.queue, kernel, 1, NULL, &total, &group, 0, NULL, NULL);
 }
 
 static cl_int run_large(const po_cl_engine *engine, po_launch launch, large_pass large)
@@ -100,7 +102,7 @@ cl_int po_cl_enqueue_passes(po_cl_engine *engine, const po_cl_work *work)
     if (work->pair_count == 0)
         return CL_SUCCESS;
     const po_cl_runtime *runtime = &engine->runtime;
-    const size_t listed_size = 2 * sizeof(uint32_t);
+    const size_t listed_size = PO_LISTS * sizeof(uint32_t);
     const size_t most = po_smaller(engine->pairs_per_launch, runtime->device.largest_buffer / listed_size);
     const size_t slice = po_parts(work->pair_count, po_parts(work->pair_count, most));
     const plan planned = plan_for(engine, slice);

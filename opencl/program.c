@@ -9,6 +9,10 @@
 /* Two of NVIDIA's warps, or one of AMD's wavefronts: a group ends with its slowest pair. */
 enum { GROUP_SIZE = 64 };
 
+/* Unasked, NVIDIA's assembler takes up to 255 registers, which leaves a multiprocessor 8 warps to hide its
+ * latencies with. This gives it 16, for a few hundred bytes of spills. */
+#define REGISTER_CAP " -cl-nv-maxrregcount=128"
+
 static const unsigned char source[] = {
 #include "kernels.inc"
 };
@@ -29,8 +33,8 @@ static cl_int append_log(cl_program built, cl_device_id id, char *log, size_t lo
 
 static cl_int make_kernel(po_cl_program *program, const po_cl_device *device, cl_program built, int pass)
 {
-    static const char *const names[] = {"po_screen_pass", "po_recall_pass", "po_separate_pass",
-                                        "po_solve_pass", "po_large_pass"};
+    static const char *const names[] = {"po_screen_pass",   "po_surface_pass", "po_curve_pass",
+                                        "po_separate_pass", "po_solve_pass",   "po_large_pass"};
     cl_int error;
     program->kernels[pass] = clCreateKernel(built, names[pass], &error);
     if (error)
@@ -53,8 +57,8 @@ static cl_int build(po_cl_program *program, const po_cl_runtime *runtime, bool l
     if (error)
         return error;
     char options[128];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -DPO_HOST_SHAPE_SIZE=%u%s", (unsigned)sizeof(po_shape),
-             large ? " -DPO_SCRATCH=__global" : "");
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -DPO_HOST_SHAPE_SIZE=%u%s%s", (unsigned)sizeof(po_shape),
+             large ? " -DPO_SCRATCH=__global" : "", runtime->device.caps_registers ? REGISTER_CAP : "");
     cl_device_id id = runtime->device.listing.id;
     error = clBuildProgram(built, 1, &id, options, NULL, NULL);
     const cl_int logged = log_size ? append_log(built, id, log, log_size) : CL_SUCCESS;

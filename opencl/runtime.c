@@ -36,10 +36,9 @@ void po_cl_close(po_cl_runtime *runtime)
         clReleaseContext(runtime->context);
 }
 
-cl_int po_cl_in_order(const po_cl_runtime *runtime, cl_int enqueued)
+cl_int po_cl_in_order(const po_cl_runtime *runtime)
 {
-    return enqueued || !runtime->out_of_order ? enqueued
-                                              : clEnqueueBarrierWithWaitList(runtime->queue, 0, NULL, NULL);
+    return runtime->out_of_order ? clEnqueueBarrierWithWaitList(runtime->queue, 0, NULL, NULL) : CL_SUCCESS;
 }
 
 cl_int po_cl_wait_for(const po_cl_runtime *runtime, cl_uint count, const cl_event *events)
@@ -47,11 +46,17 @@ cl_int po_cl_wait_for(const po_cl_runtime *runtime, cl_uint count, const cl_even
     return count ? clEnqueueBarrierWithWaitList(runtime->queue, count, events, NULL) : CL_SUCCESS;
 }
 
+cl_int po_cl_read(const po_cl_runtime *runtime, cl_mem memory, cl_bool blocking, void *bytes, size_t size)
+{
+    PO_TRY(po_cl_in_order(runtime));
+    return clEnqueueReadBuffer(runtime->queue, memory, blocking, 0, size, bytes, 0, NULL, NULL);
+}
+
 cl_int po_cl_clear(const po_cl_runtime *runtime, cl_mem memory, size_t size)
 {
     const cl_uint zero = 0;
-    return po_cl_in_order(
-        runtime, clEnqueueFillBuffer(runtime->queue, memory, &zero, sizeof zero, 0, size, 0, NULL, NULL));
+    PO_TRY(po_cl_in_order(runtime));
+    return clEnqueueFillBuffer(runtime->queue, memory, &zero, sizeof zero, 0, size, 0, NULL, NULL);
 }
 
 size_t po_cl_next_size(const po_cl_runtime *runtime, const po_cl_buffer *buffer, size_t needed)
@@ -80,8 +85,8 @@ cl_int po_cl_reserve(const po_cl_runtime *runtime, po_cl_buffer *buffer, size_t 
 
 static cl_int copy(const po_cl_runtime *runtime, cl_mem from, cl_mem to, size_t offset, size_t size)
 {
-    return po_cl_in_order(runtime,
-                          clEnqueueCopyBuffer(runtime->queue, from, to, 0, offset, size, 0, NULL, NULL));
+    PO_TRY(po_cl_in_order(runtime));
+    return clEnqueueCopyBuffer(runtime->queue, from, to, 0, offset, size, 0, NULL, NULL);
 }
 
 cl_int po_cl_extend(const po_cl_runtime *runtime, po_cl_buffer *buffer, size_t size)

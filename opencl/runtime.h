@@ -15,12 +15,13 @@ typedef struct po_cl_runtime {
 cl_int po_cl_open(po_cl_runtime *runtime, cl_command_queue queue);
 void po_cl_close(po_cl_runtime *runtime);
 
-/* Takes the outcome of enqueueing a command, and makes later commands wait for that one. */
-cl_int po_cl_in_order(const po_cl_runtime *runtime, cl_int enqueued);
+/* Goes before each command, to make it wait for all earlier ones. */
+cl_int po_cl_in_order(const po_cl_runtime *runtime);
 
 /* Makes later commands wait for these events. */
 cl_int po_cl_wait_for(const po_cl_runtime *runtime, cl_uint count, const cl_event *events);
 
+cl_int po_cl_read(const po_cl_runtime *runtime, cl_mem memory, cl_bool blocking, void *bytes, size_t size);
 cl_int po_cl_clear(const po_cl_runtime *runtime, cl_mem memory, size_t size);
 
 /* Starts all zero. */

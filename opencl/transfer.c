@@ -51,9 +51,8 @@ static cl_int run_in_place(const voyage *v)
         if (!work.arrays[array])
             continue;
         if (!error && po_cl_is_written(array)) /* A read onto itself copies only if the driver did. */
-            error = po_cl_in_order(runtime, clEnqueueReadBuffer(runtime->queue, work.arrays[array], CL_FALSE,
-                                                                0, size_of_array(v, array), v->arrays[array],
-                                                                0, NULL, NULL));
+            error =
+                po_cl_read(runtime, work.arrays[array], CL_FALSE, v->arrays[array], size_of_array(v, array));
         clReleaseMemObject(work.arrays[array]);
     }
     return error;
@@ -243,8 +242,7 @@ static cl_int run(voyage *v, cl_uint *invalid)
     PO_TRY(po_cl_reserve(runtime, counter, sizeof *invalid, CL_MEM_READ_WRITE));
     PO_TRY(po_cl_clear(runtime, counter->memory, sizeof *invalid));
     PO_TRY(fits_in_place(v) ? run_in_place(v) : run_in_pieces(v));
-    return clEnqueueReadBuffer(runtime->queue, counter->memory, CL_TRUE, 0, sizeof *invalid, invalid, 0, NULL,
-                               NULL);
+    return po_cl_read(runtime, counter->memory, CL_TRUE, invalid, sizeof *invalid);
 }
 
 static void abandon(po_cl_transfer *transfer, const po_cl_runtime *runtime)

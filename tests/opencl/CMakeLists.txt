@@ -4,7 +4,7 @@ find_package(Threads QUIET)
 polyoverlap_add_test(opencl crowd.c driver.c main.c test_batches.c test_devices.c test_faults.c test_resident.c
   $<TARGET_OBJECTS:polyoverlap_opencl_objects>)
 target_include_directories(test_opencl PRIVATE ${PROJECT_SOURCE_DIR}/opencl)
-target_link_libraries(test_opencl PRIVATE polyoverlap_trials OpenCL::OpenCL Threads::Threads)
+target_link_libraries(test_opencl PRIVATE OpenCL::OpenCL Threads::Threads)
 
 # The linker sends each function that driver.c wraps there.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS driver.c)

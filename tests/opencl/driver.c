@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,7 +125,8 @@ WRAP(cl_int, clEnqueueNDRangeKernel,
         return driver.error;
     ++record.launches;
     clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    if (driver.drops_cold_passes && !strstr(name, "screen") && !strstr(name, "recall"))
+    if (driver.drops_cold_passes && !strstr(name, "screen") && !strstr(name, "surface") &&
+        !strstr(name, "curve"))
         return CL_SUCCESS;
     return __real_clEnqueueNDRangeKernel(q, kernel, n, at, all, group, count, list, event);
 }
@@ -150,6 +152,16 @@ WRAP(cl_int, clGetDeviceInfo, (cl_device_id id, cl_uint what, size_t room, void 
     if (!driver.devices)
         return __real_clGetDeviceInfo(id, what, room, value, size);
     const disguise *looks = id == driver_device ? driver.devices : (const disguise *)id;
+    if (looks->is_headless_nvidia &&
+        (what == CL_DEVICE_EXTENSIONS || what == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV)) {
+        const char extensions[] = "cl_khr_fp64 cl_nv_compiler_options cl_nv_device_attribute_query";
+        if (size)
+            *size = sizeof extensions;
+        if (value)
+            memcpy(value, what == CL_DEVICE_EXTENSIONS ? (const void *)extensions : &(cl_bool){CL_FALSE},
+                   room);
+        return CL_SUCCESS;
+    }
     const cl_int outcome = __real_clGetDeviceInfo(driver_device, what, room, value, size);
     if (what == CL_DEVICE_TYPE)
         *(cl_device_type *)value = looks->type;
@@ -224,6 +236,7 @@ WRAP(cl_int, clBuildProgram,
 {
     if (fails("clBuildProgram"))
         return driver.error;
+    record.capped_registers = strstr(options, "-cl-nv-maxrregcount");
     const int which = p == programs[1];
     if (p == programs[which] && is_built[which])
         return CL_SUCCESS;

@@ -8,7 +8,7 @@
 typedef struct disguise {
     cl_device_type type;
     cl_uint compute_units;
-    bool lacks_doubles, is_integrated, is_unavailable;
+    bool lacks_doubles, is_integrated, is_unavailable, is_headless_nvidia;
 } disguise;
 
 /* All zero: the real driver. */
@@ -26,6 +26,7 @@ typedef struct driver_record {
     long buffers_made, pinned_made, launches, transfers, waits;
     size_t largest_buffer;
     const char *failed_call;
+    bool capped_registers;
 } driver_record;
 
 extern driver_plan driver;

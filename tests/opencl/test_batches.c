@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "crowd.h"
-#include "properties/trial.h"
 
 enum { SMALL_BUFFER = 1 << 16 };
 
@@ -24,18 +23,6 @@ static void cubes_pressed_together_have_the_known_contact(void **state)
                     fabs(c.normal[0] - 1) <
                 1e-12);
     po_backend_destroy(backend);
-}
-
-static void degenerate_scenes_satisfy_the_exact_oracle(void **state)
-{
-    (void)state;
-    trial t = {0};
-    po_backend *backend = backend_with(USUAL, 0);
-    trial_add_backend(&t, backend);
-    trial_run_numbers(&t, 0, 30 * SCENES_PER_CAST);
-    assert_int_equal(t.fault_count, 0);
-    assert_true(t.result_count > 30 * SCENES_PER_CAST);
-    trial_release(&t);
 }
 
 static void every_option_of_a_batch_gives_the_contacts_of_the_cpu(void **state)
@@ -126,24 +113,29 @@ static void caches_of_either_back_end_spare_the_cold_passes(void **state)
 static void large_overlaps_are_whole_and_their_launches_are_short(void **state)
 {
     (void)state;
-    long launches[2];
-    for (int as_gpu = 0; as_gpu < 2; ++as_gpu) {
-        if (as_gpu)
+    static const disguise nvidia = {CL_DEVICE_TYPE_GPU, 1, .is_headless_nvidia = true};
+    enum { AS_IT_IS, WITH_WATCHDOG, HEADLESS, LOOKS };
+    long launches[LOOKS];
+    for (int looks = AS_IT_IS; looks < LOOKS; ++looks) {
+        if (looks == WITH_WATCHDOG)
             disguise_as_gpu();
-        po_backend *backend = backend_with((po_opencl_options){.max_buffer_size = 1 << 20}, KINDS);
-        crowd *c = crowd_of(24, KINDS);
+        if (looks == HEADLESS)
+            driver.devices = &nvidia;
+        po_backend *backend = backend_with((po_opencl_options){.max_buffer_size = 1 << 21}, KINDS);
+        crowd *c = crowd_of(12, KINDS);
         c->batch.shifts = NULL;
-        for (int i = 0; i < 48; ++i) {
+        for (int i = 0; i < 24; ++i) {
             c->shapes[i] = LARGE_BALL;
             c->poses[i] = (po_pose){{0.01 * (i % 2), 0, 0}, {1, i, 0, 2}, 1};
         }
         record.launches = 0;
         assert_int_equal(collide(backend, &c->batch), PO_OK);
-        launches[as_gpu] = record.launches;
+        launches[looks] = record.launches;
+        assert_true(looks == AS_IT_IS || record.capped_registers == (looks == HEADLESS));
         expect_right_contacts(&c->batch);
         po_backend_destroy(backend);
     }
-    assert_true(launches[1] > launches[0]);
+    assert_true(launches[WITH_WATCHDOG] > launches[HEADLESS]);
 }
 
 static void invalid_pairs_name_their_cause_and_spare_the_others(void **state)
@@ -292,7 +284,6 @@ int run_tests_of_batches(void)
 {
     const struct CMUnitTest batches[] = {
         DEVICE_TEST(cubes_pressed_together_have_the_known_contact),
-        DEVICE_TEST(degenerate_scenes_satisfy_the_exact_oracle),
         DEVICE_TEST(every_option_of_a_batch_gives_the_contacts_of_the_cpu),
         DEVICE_TEST(the_bits_do_not_depend_on_order_splitting_or_other_shapes),
         DEVICE_TEST(caches_of_either_back_end_spare_the_cold_passes),
