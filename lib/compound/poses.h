@@ -26,6 +26,14 @@ static inline po_pose po_pose_of(po_vec position, po_quaternion q, double scale)
     return (po_pose){{position.x, position.y, position.z}, {q.w, q.v.x, q.v.y, q.v.z}, scale};
 }
 
+/* For a valid pose, whose quaternion may be too long or too short to square. */
+static inline po_matrix po_turn_of(const po_pose *pose)
+{
+    po_body body = {.rotation = po_rotation_of(pose)};
+    po_tame(&body, true);
+    return po_rotation(body.rotation, 1);
+}
+
 /* The rotation by `first`, then by `second`. */
 static inline po_quaternion po_then(po_quaternion first, po_quaternion second)
 {

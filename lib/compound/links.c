@@ -1,0 +1,177 @@
+/* The links are found with a skin round the boxes, as in a Verlet list. They serve, and their caches stay
+ * where they are, until the bodies have moved that far against each other. */
+#include "links.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* As a part of the grain. A thicker skin adds links, and a thinner one searches. */
+#define SKIN 0.02
+
+static po_similarity relate(const po_meeting *m, int side)
+{
+    const po_matrix *own = &m->turns[side], *other = &m->turns[!side];
+    const po_vec offset = po_sub(po_vec_at(m->poses[!side].position), po_vec_at(m->poses[side].position));
+    const po_matrix turn = {po_turn_back(other, po_vec_of(own->x.x, own->y.x, own->z.x)),
+                            po_turn_back(other, po_vec_of(own->x.y, own->y.y, own->z.y)),
+                            po_turn_back(other, po_vec_of(own->x.z, own->y.z, own->z.z))};
+    const double per_scale = 1 / m->poses[side].scale;
+    return (po_similarity){{turn, po_scale(per_scale, po_turn_back(own, offset))},
+                           per_scale * m->poses[!side].scale};
+}
+
+/* The order depends on the bodies alone, so that the links still serve when the user swaps them. */
+static void meet(const po_compound *const bodies[2], const po_pose *const poses[2], po_vec shift,
+                 po_meeting *m)
+{
+    double radii[2];
+    for (int i = 0; i < 2; ++i)
+        radii[i] = bodies[i]->tree ? poses[i]->scale * po_radius_of(bodies[i]->farthest) : INFINITY;
+    const int swap =
+        radii[0] != radii[1] ? radii[0] < radii[1] : bodies[0]->fingerprint < bodies[1]->fingerprint;
+    for (int side = 0; side < 2; ++side) {
+        m->bodies[side] = bodies[side ^ swap];
+        m->poses[side] = *poses[side ^ swap];
+        m->turns[side] = po_turn_of(&m->poses[side]);
+    }
+    const po_vec a = po_vec_at(poses[0]->position), b = po_vec_at(poses[1]->position);
+    m->sign = swap ? -1 : 1;
+    m->origin = swap ? a : po_add(b, shift);
+    po_put_vec(m->poses[0].position, po_scale(-m->sign, po_add(po_sub(b, a), shift)));
+    po_put_vec(m->poses[1].position, po_vec_of(0, 0, 0));
+    if (!m->bodies[0]->tree)
+        m->poses[0].scale = 1;
+    m->tolerance = 4 * PO_TOLERANCE * radii[m->bodies[0]->tree ? swap : !swap];
+    m->into[0] = relate(m, 0);
+    m->into[1] = relate(m, 1);
+}
+
+/* At most how far any point of side 1 has moved in the frame of side 0 since the search. */
+static double drift(const po_links *l)
+{
+    const po_similarity *now = &l->meeting.into[0], *then = &l->searched;
+    const po_node *box = l->meeting.bodies[1]->tree;
+    const po_matrix *a = &now->rigid.turn, *b = &then->rigid.turn;
+    const po_vec x = po_sub(a->x, b->x), y = po_sub(a->y, b->y), z = po_sub(a->z, b->z);
+    const double turned =
+        sqrt((po_dot(x, x) + po_dot(y, y) + po_dot(z, z)) / 2); /* Twice the sine of half the angle. */
+    const po_vec moved = po_sub(po_apply(now, box->centre), po_apply(then, box->centre));
+    return (l->meeting.bodies[0]->tree ? po_length(moved) : fabs(moved.z)) +
+           (now->scale * turned + fabs(now->scale - then->scale)) * po_length(box->half);
+}
+
+/* A larger block with the same links and caches. NULL, with the old one kept, if memory runs out. */
+static po_links *enlarge(po_links *old, size_t capacity)
+{
+    const size_t each =
+        sizeof(po_link) + sizeof(po_cache) + 2 * sizeof(po_contact) + sizeof(po_key) + sizeof(int32_t);
+    po_links *l = capacity < SIZE_MAX / 2 / each ? malloc(sizeof *l + capacity * each) : NULL;
+    if (!l)
+        return NULL;
+    *l = old ? *old : (po_links){0};
+    l->capacity = (int32_t)capacity;
+    l->links = (po_link *)(l + 1);
+    l->caches = (po_cache *)(l->links + capacity);
+    l->parts = (po_contact *)(l->caches + capacity);
+    l->contacts = l->parts + capacity;
+    l->found = (po_key *)(l->contacts + capacity);
+    l->previous = (int32_t *)(l->found + capacity);
+    if (old) {
+        memcpy(l->links, old->links, (size_t)old->count * sizeof(po_link));
+        memcpy(l->caches, old->caches, (size_t)old->count * sizeof(po_cache));
+    }
+    free(old);
+    return l;
+}
+
+static void move_link(po_links *l, int32_t to, int32_t from)
+{
+    if (to != from) {
+        l->links[to] = l->links[from];
+        l->caches[to] = l->caches[from];
+    }
+}
+
+/* Closes up the links that were found again, then spreads them from the end to let the new ones in. */
+static void adopt_found(po_links *l, int32_t count)
+{
+    int32_t kept = 0;
+    po_sort_keys(l->found, (size_t)count);
+    for (int32_t old = 0, k = 0; old < l->count; ++old) {
+        while (k < count && l->found[k] < l->links[old].key)
+            ++k;
+        if (k < count && l->found[k] == l->links[old].key)
+            move_link(l, kept++, old);
+    }
+    for (int32_t k = count; k-- > 0;) {
+        if (kept > 0 && l->links[kept - 1].key == l->found[k]) {
+            move_link(l, k, --kept);
+        } else {
+            l->links[k] = (po_link){.key = l->found[k], .contact = PO_NO_CONTACT};
+            l->caches[k] = (po_cache){{0}};
+        }
+    }
+    l->count = count;
+}
+
+static po_status search(po_compound_pair *pair, double skin)
+{
+    for (po_links *l = pair->storage;; pair->storage = l) {
+        const po_meeting *m = &l->meeting;
+        const double rounding =
+            m->tolerance / m->poses[0].scale + 0x1p-47 * po_longest(m->into[0].rigid.offset);
+        po_keys found = {l->found, 0, (size_t)l->capacity};
+        po_tree_search(m->bodies[0]->tree, m->bodies[1]->tree, &m->into[0], skin + rounding, &found);
+        if (found.count <= found.capacity) {
+            adopt_found(l, (int32_t)found.count);
+            l->searched = m->into[0];
+            return PO_OK;
+        }
+        if (found.count == PO_MOST_KEYS)
+            return PO_ERROR_LIMIT;
+        if (!(l = enlarge(l, found.count + found.count / 2 + 1)))
+            return PO_ERROR_MEMORY;
+    }
+}
+
+static po_status update(po_compound_pair *pair)
+{
+    po_links *l = pair->storage;
+    const po_compound *const *bodies = l->meeting.bodies;
+    if (l->fingerprints[0] != bodies[0]->fingerprint || l->fingerprints[1] != bodies[1]->fingerprint) {
+        l->fingerprints[0] = bodies[0]->fingerprint;
+        l->fingerprints[1] = bodies[1]->fingerprint;
+        l->count = 0;
+        l->searched.scale = 0;
+    }
+    const double scale = l->searched.scale > 0 ? l->searched.scale : l->meeting.into[0].scale;
+    const double limit = bodies[0]->tree ? bodies[0]->grain : INFINITY;
+    if (l->searched.scale > 0 && drift(l) <= SKIN * po_min(limit, scale * bodies[1]->grain))
+        return PO_OK;
+    return search(pair, SKIN * po_min(limit, l->meeting.into[0].scale * bodies[1]->grain));
+}
+
+po_status po_begin_pair(const po_compound *a, const po_pose *pose_a, const po_compound *b,
+                        const po_pose *pose_b, const double *shift, po_compound_pair *pair)
+{
+    if (!a || !pose_a || !b || !pose_b)
+        return po_clear_pair(pair, PO_ERROR_NULL);
+    po_job job = po_job_of(a->farthest, pose_a, b->farthest, pose_b);
+    job.shift = shift;
+    const po_status status = po_job_status(&job);
+    if (status != PO_OK)
+        return po_clear_pair(pair, status);
+    if (!pair->storage && !(pair->storage = enlarge(NULL, 0)))
+        return po_clear_pair(pair, PO_ERROR_MEMORY);
+    meet((const po_compound *[]){a, b}, (const po_pose *[]){pose_a, pose_b},
+         shift ? po_vec_at(shift) : po_vec_of(0, 0, 0), &((po_links *)pair->storage)->meeting);
+    return po_clear_pair(pair, update(pair));
+}
+
+void po_compound_pair_release(po_compound_pair *pair)
+{
+    if (!pair)
+        return;
+    free(pair->storage);
+    *pair = (po_compound_pair){0};
+}

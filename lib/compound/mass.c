@@ -1,0 +1,103 @@
+/* A compound's mass properties, by the parallel-axis theorem. */
+#include <stdlib.h>
+
+#include "inscribed.h"
+#include "shape/inertia.h"
+#include "shape/moments.h"
+#include "shape/rotation.h"
+
+/* Adds a piece's moments about the centroid along the spread's axes, with lengths in `unit`. */
+static void add_moments(po_spread *spread, const po_shape *piece, po_vec centroid, double unit)
+{
+    const po_surface surface = po_surface_of(piece);
+    po_spread own = *spread;
+    po_surface_second_moments(&surface, piece->centre, &own);
+    const double size = piece->unit / unit, cube = size * size * size;
+    double arm[3];
+    po_row_store(po_along_axes(spread->axes,
+                               po_lane_of(po_scale(1 / unit, po_sub(po_centroid_of(piece), centroid)), 0)),
+                 arm);
+    for (int i = 0; i < 3; ++i)
+        for (int j = 0; j < 3; ++j)
+            spread->moments[i][j] +=
+                cube * (size * size * own.moments[i][j] + piece->volume * (arm[i] * arm[j]));
+}
+
+/* All but the radii. As for a shape, a second pass along the first one's axes keeps a needle's small moments.
+ */
+static void integrate(const po_compound *compound, po_mass_properties *properties)
+{
+    const po_vec start = po_centroid_of(compound->pieces[0]);
+    po_vec sum = {0, 0, 0};
+    for (int32_t i = 0; i < compound->piece_count; ++i) {
+        const double volume = po_shape_volume(compound->pieces[i]);
+        properties->volume += volume;
+        sum = po_add_scaled(sum, volume, po_sub(po_centroid_of(compound->pieces[i]), start));
+    }
+    const po_vec centroid = po_add_scaled(start, 1 / properties->volume, sum);
+    po_put_vec(properties->centroid, centroid);
+    po_spread spread = po_spread_empty();
+    for (int pass = 0; pass < 2; ++pass) {
+        spread = (po_spread){.axes = {spread.axes[0], spread.axes[1], spread.axes[2]}};
+        for (int32_t i = 0; i < compound->piece_count; ++i)
+            add_moments(&spread, compound->pieces[i], centroid, compound->farthest->unit);
+        po_spread_diagonalise(&spread);
+    }
+    po_spread_describe(&spread, compound->farthest->unit, properties);
+}
+
+static po_status require_finite(const po_compound *compound)
+{
+    return !compound ? PO_ERROR_NULL : compound->tree ? PO_OK : PO_ERROR_HALF_SPACE;
+}
+
+po_status po_compound_mass_properties(const po_compound *compound, po_mass_properties *properties)
+{
+    if (!properties)
+        return PO_ERROR_NULL;
+    *properties = (po_mass_properties){0};
+    po_status status = require_finite(compound);
+    if (status != PO_OK)
+        return status;
+    if (compound->piece_count == 1)
+        return po_shape_mass_properties(compound->pieces[0], properties);
+    po_mass_properties found = {0};
+    integrate(compound, &found);
+    const po_vec centroid = po_vec_at(found.centroid);
+    for (int32_t i = 0; i < compound->piece_count; ++i)
+        for (int32_t k = 0; k < compound->pieces[i]->vertices.count; ++k)
+            found.bounding_radius = po_max(found.bounding_radius,
+                                           po_length(po_sub(po_vertex_of(compound->pieces[i], k), centroid)));
+    status = po_inscribed_radius(compound, centroid, &found.inscribed_radius);
+    if (status == PO_OK)
+        *properties = found;
+    return status;
+}
+
+po_status po_compound_to_principal_frame(const po_compound *compound, po_compound **copy, po_pose *pose)
+{
+    if (pose)
+        *pose = PO_IDENTITY_POSE;
+    if (!copy)
+        return PO_ERROR_NULL;
+    *copy = NULL;
+    po_status status = require_finite(compound);
+    if (status != PO_OK)
+        return status;
+    po_mass_properties mass = {0};
+    integrate(compound, &mass);
+    const po_quaternion frame = {mass.principal_frame[0], po_vec_at(mass.principal_frame + 1)};
+    const po_quaternion back = {frame.w, po_negate(frame.v)};
+    const po_pose inverse = po_pose_of(po_negate(po_rotate(back, po_vec_at(mass.centroid))), back, 1);
+    po_part *parts = malloc((size_t)compound->piece_count * sizeof *parts);
+    if (!parts)
+        return PO_ERROR_MEMORY;
+    for (int32_t i = 0; i < compound->piece_count; ++i)
+        parts[i] = (po_part){compound->pieces[i], &inverse};
+    const po_compound_options options = {.struct_size = sizeof options, .seam_gap = compound->seam_gap};
+    status = po_compound_create(parts, (size_t)compound->piece_count, &options, copy);
+    free(parts);
+    if (status == PO_OK && pose)
+        *pose = po_pose_of(po_vec_at(mass.centroid), frame, 1);
+    return status;
+}
