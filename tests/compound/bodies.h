@@ -57,8 +57,9 @@ static inline po_compound *compound_of_shapes(po_shape **shapes, size_t count, c
 
 static inline po_compound *compound_of(const block *blocks, size_t count)
 {
-    po_shape *shapes[16];
-    assert_true(count <= COUNT_OF(shapes));
+    enum { MOST = 16 };
+    po_shape *shapes[MOST];
+    assert_true(count <= MOST);
     for (size_t i = 0; i < count; ++i)
         shapes[i] = block_shape(blocks[i]);
     return compound_of_shapes(shapes, count, NULL);
