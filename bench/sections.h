@@ -16,6 +16,7 @@ void section_steps(const plan *p);
 void section_queries(const plan *p);
 void section_peers(const plan *p);
 void section_shapes(const plan *p);
+void section_compounds(const plan *p);
 void section_growth(const plan *p);
 
 #endif
