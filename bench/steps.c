@@ -1,14 +1,15 @@
 /* Compiled twice, with and without PO_PAIRS_IN_LANES. Each step starts from the stored results of those
  * before it, and returns a sum by which it is checked. */
-#include "steps.h"
-
 #include <string.h>
 
 #include "core/pipeline.h"
 #include "core/solve.h"
 #include "cpu/kernels.h"
 #include "memory.h"
+
+/* After the core, so that its local names shadow nothing. */
 #include "require.h"
+#include "steps.h"
 
 typedef struct group {
     po_cold cold;

@@ -17,10 +17,10 @@ typedef struct carver {
 /* By GJK, from a copy of the shape that is shrunk to a point. */
 static double distance_from(const po_shape *shape, po_vec point)
 {
-    const double speck = po_max(0x1p-60, 2 * PO_LEAST_RADIUS / po_radius_of(shape));
-    const po_quaternion unturned = {1, {0, 0, 0}};
-    const po_pose poses[2] = {po_pose_of(point, unturned, speck),
-                              po_pose_of(po_vec_of(0, 0, 0), unturned, 1)};
+    po_pose poses[2] = {0};
+    po_put_vec(poses[0].position, point);
+    poses[0].scale = po_max(0x1p-60, 2 * PO_LEAST_RADIUS / po_radius_of(shape));
+    poses[0].rotation[0] = poses[1].rotation[0] = poses[1].scale = 1;
     const po_job job = po_job_of(shape, &poses[0], shape, &poses[1]);
     po_pairs pair;
     po_world world;
