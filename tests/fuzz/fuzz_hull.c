@@ -52,7 +52,8 @@ static void judge(const body *exact, const po_shape *shape)
         fflush(stdout);
     }
     stop_at(fault);
-    stop_at(oracle_admits_volume(&o, po_shape_volume(shape) / powl(o.unit, 3), 0) ? NULL : "the shape's volume");
+    stop_at(oracle_admits_volume(&o, po_shape_volume(shape) / powl(o.unit, 3), 0) ? NULL
+                                                                                  : "the shape's volume");
     oracle_release(&o);
 }
 
@@ -83,17 +84,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const po_status status = po_shape_from_points(xyz, count, NULL, &shape);
     if ((status == PO_OK) != (shape != NULL))
         stop_at("the status and the shape disagree");
-    if (shape) {
+    if (shape && size % 8 == 0) /* They take far longer than the builder. */
         derive(shape, (double[]){1, 0, 0, xyz[0]});
+    if (shape)
         stop_at(side_effect());
-    }
     if (shape || status == PO_ERROR_FLAT) {
         body exact = body_from_points(xyz, count);
         const real thickness = exact.plane_count >= 4 ? inscribed_radius(&exact) : 0;
-if (shape ? thickness < 0.1 * ACCURACY : thickness > ACCURACY)
-stop_at(shape ? "flat points gave a shape" : "called flat, but it is not");
-if (shape)
-judge(&exact, shape);
+        if (shape ? thickness < 0.1 * ACCURACY : thickness > ACCURACY)
+            stop_at(shape ? "flat points gave a shape" : "called flat, but it is not");
+        if (shape)
+            judge(&exact, shape);
         body_release(&exact);
     }
     po_shape_destroy(shape);

@@ -6,7 +6,7 @@ if(TARGET polyoverlap_opencl)
   target_compile_definitions(polyoverlap_trials PRIVATE WITH_OPENCL)
 endif()
 
-foreach(name determinism scenes symmetries)
+foreach(name compounds determinism scenes symmetries)
   polyoverlap_add_test(${name} test_${name}.c)
   target_link_libraries(test_${name} PRIVATE polyoverlap_trials)
 endforeach()

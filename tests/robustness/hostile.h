@@ -45,6 +45,19 @@ static inline po_shape *unit_cube(void)
     return cube;
 }
 
+/* A shape as a compound of two parts. */
+static inline po_compound *halved(const po_shape *shape)
+{
+    po_shape *halves[2];
+    po_compound *compound;
+    assert_int_equal(po_shape_cut(shape, (double[]){1, 0.3, 0.2, 0}, &halves[0], &halves[1]), PO_OK);
+    assert_int_equal(
+        po_compound_create((po_part[]){{halves[0], NULL}, {halves[1], NULL}}, 2, NULL, &compound), PO_OK);
+    po_shape_destroy(halves[0]);
+    po_shape_destroy(halves[1]);
+    return compound;
+}
+
 /* `count` points spread evenly over the unit sphere, along a spiral. Release with test_free(). */
 static inline double *ball_points(size_t count)
 {

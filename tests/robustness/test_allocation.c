@@ -118,16 +118,27 @@ static void an_overlap_survives_each_failure(void **state)
     fail_each_allocation(intersect);
 }
 
+/* Whether a call must be repeated, which only the one failure may cause. */
+static bool ran_out(po_status status)
+{
+    enum { REPORTED = -1000000 };
+    if (status == PO_OK)
+        return false;
+    assert_true(status == PO_ERROR_MEMORY || status == PO_ERROR_INVALID_PAIRS);
+    assert_true(has_failed() && until_failure > REPORTED);
+    until_failure = REPORTED;
+    return true;
+}
+
 static void use_back_end(void)
 {
     const po_cpu_options options = {sizeof options, 1, NULL};
     po_backend *backend;
-    po_status status;
-    while ((status = po_backend_create_cpu(&options, &backend)) != PO_OK)
-        assert_true(status == PO_ERROR_MEMORY && !backend && until_failure == -1);
+    while (ran_out(po_backend_create_cpu(&options, &backend)))
+        assert_null(backend);
     for (uint32_t i = 0, index; i < 40; ++i) {
-        while ((status = po_backend_add_shape(backend, i ? cube : ball, &index)) != PO_OK)
-            assert_true(status == PO_ERROR_MEMORY && index == UINT32_MAX && until_failure == -1);
+        while (ran_out(po_backend_add_shape(backend, i ? cube : ball, &index)))
+            assert_int_equal(index, UINT32_MAX);
         assert_int_equal(index, i);
     }
     po_contact contacts[2];
@@ -141,8 +152,8 @@ static void use_back_end(void)
                             NULL,
                             NULL,
                             contacts};
-    while ((status = po_backend_collide(backend, &batch)) != PO_OK) {
-        assert_true(status == PO_ERROR_INVALID_PAIRS && fabs(contacts[1].volume - 1) < 1e-12);
+    while (ran_out(po_backend_collide(backend, &batch))) {
+        assert_true(fabs(contacts[1].volume - 1) < 1e-12);
         assert_refused(&contacts[0], PO_ERROR_MEMORY);
     }
     assert_true(fabs(contacts[0].volume - expected.volume) < 1e-12);
@@ -153,6 +164,56 @@ static void a_back_end_survives_each_failure(void **state)
 {
     (void)state;
     fail_each_allocation(use_back_end);
+}
+
+/* Two cubes that overlap make a bar of 1.5, which is pressed 0.25 into its copy. */
+static void use_compound(void)
+{
+    const po_pose poses[3] = {pose_at(0, 0, 0), pose_at(0, 0, 0.75), pose_at(0.5, 0, 0)};
+    po_compound *bar, *copy;
+    po_compound_pair pairs[2] = {{0}};
+    po_workspace workspace = {0};
+    po_mass_properties mass;
+    po_backend *backend;
+    uint32_t indices[8];
+    while (ran_out(po_compound_create((po_part[]){{cube, NULL}, {cube, &poses[2]}}, 2, NULL, &bar)))
+        assert_null(bar);
+    while (ran_out(po_compound_mass_properties(bar, &mass)))
+        assert_true(mass.volume == 0);
+    while (ran_out(po_compound_to_principal_frame(bar, &copy, NULL)))
+        assert_null(copy);
+    while (ran_out(po_compound_collide(bar, &poses[0], bar, &poses[1], &pairs[0])))
+        assert_int_equal(pairs[0].contact_count, 0);
+    while (ran_out(po_backend_create_cpu(NULL, &backend)))
+        assert_null(backend);
+    while (ran_out(po_backend_add_compound(backend, bar, indices, COUNT_OF(indices))))
+        assert_int_equal(po_backend_remove_shape(backend, 0), PO_ERROR_SHAPE_INDEX);
+    const po_compound_batch batch = {sizeof batch,
+                                     0,
+                                     2,
+                                     (po_compound_body[]){{bar, indices}, {bar, indices}},
+                                     poses,
+                                     1,
+                                     &(po_pair){0, 1},
+                                     NULL,
+                                     &pairs[1],
+                                     1};
+    while (ran_out(po_backend_collide_compounds(backend, &batch, &workspace)))
+        assert_true(pairs[1].status == PO_ERROR_MEMORY && pairs[1].contact_count == 0);
+    for (int i = 0; i < 2; ++i) {
+        assert_true(pairs[i].contact_count == 1 && fabs(pairs[i].contacts[0].volume - 0.375) < 1e-12);
+        po_compound_pair_release(&pairs[i]);
+    }
+    po_workspace_release(&workspace);
+    po_backend_destroy(backend);
+    po_compound_destroy(bar);
+    po_compound_destroy(copy);
+}
+
+static void a_compound_survives_each_failure(void **state)
+{
+    (void)state;
+    fail_each_allocation(use_compound);
 }
 
 static void ordinary_queries_allocate_nothing(void **state)
@@ -179,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_large_contact_survives_each_failure),
         cmocka_unit_test(an_overlap_survives_each_failure),
         cmocka_unit_test(a_back_end_survives_each_failure),
+        cmocka_unit_test(a_compound_survives_each_failure),
         cmocka_unit_test(ordinary_queries_allocate_nothing),
     };
     ball = ball_of(600);

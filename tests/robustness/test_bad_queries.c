@@ -8,6 +8,7 @@
 enum { CUBE, WALL, BACKENDS = 3, POSE_NUMBERS = sizeof(po_pose) / sizeof(double) };
 
 static po_shape *shapes[2];
+static po_compound *compound;
 static po_backend *backends[BACKENDS];
 
 static void set_number(po_pose *pose, size_t index, double value)
@@ -40,6 +41,23 @@ static void check_contact(const po_contact *contact, po_status expected)
     assert_true(isfinite(contact->volume + contact->area + contact->depth) && are_finite(contact->point, 3) &&
                 are_finite(contact->normal, 3) && are_finite(contact->moment, 3));
     assert_int_equal(fetestexcept(TRAPPED), 0);
+}
+
+/* With the cube as a compound, whose pair has been in use. */
+static void check_compound(int shape, const po_pose poses[2], po_status expected)
+{
+    const po_pose origin = pose_at(0, 0, 0);
+    po_compound_pair pair = {0};
+    assert_int_equal(po_compound_collide_shape(compound, &origin, shapes[shape], &origin, &pair), PO_OK);
+    assert_int_equal(po_compound_collide_shape(compound, &poses[0], shapes[shape], &poses[1], &pair),
+                     expected);
+    assert_true(expected == PO_OK ? !fetestexcept(TRAPPED) : pair.contact_count == 0);
+    for (size_t i = 0; i < pair.contact_count; ++i)
+        check_contact(&pair.contacts[i], PO_OK);
+    po_compound_pair_release(&pair);
+    double low[3], high[3];
+    assert_int_equal(po_compound_bounds(compound, &poses[0], low, high), status_of(&poses[0], CUBE));
+    assert_true(are_finite(low, 3) && are_finite(high, 3));
 }
 
 static void check_single_calls(int shape, const po_pose poses[2], po_cache cache, po_status expected)
@@ -96,6 +114,8 @@ static void check_pair(int shape, const po_pose poses[2], const double shift[3],
                          PO_OK);
         if (!shift)
             check_single_calls(shape, poses, cache, expected);
+        if (!shift && apart)
+            check_compound(shape, poses, expected);
         for (size_t i = 0; i < BACKENDS; ++i)
             check_batch(backends[i], shape, poses, shift ? shift : (double[3]){0}, cache, expected);
     }
@@ -282,6 +302,7 @@ static int set_up(void **state)
     (void)state;
     static const char *const isas[] = {"baseline", "avx2", "avx512"};
     shapes[CUBE] = unit_cube();
+    compound = halved(shapes[CUBE]);
     assert_int_equal(po_shape_half_space(&shapes[WALL]), PO_OK);
     for (size_t i = 0; i < BACKENDS; ++i) {
         assert_int_equal(
@@ -298,6 +319,7 @@ static int tear_down(void **state)
     (void)state;
     for (size_t i = 0; i < BACKENDS; ++i)
         po_backend_destroy(backends[i]);
+    po_compound_destroy(compound);
     po_shape_destroy(shapes[CUBE]);
     po_shape_destroy(shapes[WALL]);
     return 0;

@@ -128,6 +128,35 @@ static void cuts_and_merges_take_hostile_numbers(void **state)
     sweep(merge_faces, (double[]){0.01}, 1);
 }
 
+/* The second part's pose, and the gap. */
+static void compounds_take_hostile_numbers(void **state)
+{
+    (void)state;
+    po_shape *cube = unit_cube();
+    for (size_t i = 0; i < 9 * COUNT_OF(HOSTILE); ++i) {
+        double numbers[9] = {0.5, 0.25, 0, 1, 0.1, 0, 0, 1, 0};
+        numbers[i % 9] = HOSTILE[i / 9];
+        if (numbers[8] == DBL_MAX)
+            continue; /* It overflows. */
+        po_pose pose;
+        memcpy(&pose, numbers, sizeof pose);
+        const po_compound_options options = {sizeof options, numbers[8]};
+        po_compound *compound = (po_compound *)&pose;
+        po_mass_properties mass;
+        feclearexcept(TRAPPED);
+        const po_status status =
+            po_compound_create((po_part[]){{cube, NULL}, {cube, &pose}}, 2, &options, &compound);
+        assert_int_equal(compound != NULL, status == PO_OK);
+        if (status == PO_OK) {
+            assert_int_equal(po_compound_mass_properties(compound, &mass), PO_OK);
+            if (!are_finite(numbers, 9) || !(mass.volume > 0.999) || fetestexcept(TRAPPED))
+                fail_msg("%g as number %zu", numbers[i % 9], i % 9);
+        }
+        po_compound_destroy(compound);
+    }
+    po_shape_destroy(cube);
+}
+
 static void poses_take_hostile_numbers(void **state)
 {
     (void)state;
@@ -153,6 +182,7 @@ int main(void)
         cmocka_unit_test(intersections_take_hostile_planes),
         cmocka_unit_test(primitives_take_hostile_lengths),
         cmocka_unit_test(cuts_and_merges_take_hostile_numbers),
+        cmocka_unit_test(compounds_take_hostile_numbers),
         cmocka_unit_test(poses_take_hostile_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,9 +13,11 @@ static void counts_past_the_limits_are_refused_unread(void **state)
     static const size_t counts[] = {PO_MAX_POINTS + 1, SIZE_MAX / 24 + 1, SIZE_MAX / 2 + 3, SIZE_MAX};
     const double numbers[4] = {1, 1, 1, 1};
     po_shape *shape;
+    po_compound *compound;
     for (size_t i = 0; i < COUNT_OF(counts); ++i) {
         assert_int_equal(po_shape_from_points(numbers, counts[i], NULL, &shape), PO_ERROR_LIMIT);
         assert_int_equal(po_shape_from_half_spaces(numbers, counts[i], NULL, &shape), PO_ERROR_LIMIT);
+        assert_int_equal(po_compound_create(&(po_part){0}, counts[i], NULL, &compound), PO_ERROR_LIMIT);
         assert_int_equal(po_shape_prism(counts[i], 1, 1, &shape), PO_ERROR_LIMIT);
         assert_int_equal(po_shape_pyramid(counts[i], 1, 1, &shape), PO_ERROR_LIMIT);
         assert_int_equal(po_shape_bipyramid(counts[i], 1, 1, &shape), PO_ERROR_LIMIT);
