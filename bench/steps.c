@@ -48,7 +48,7 @@ static void prepare_group(trial *t, size_t first, group *g)
         g->lanes[i] = &g->jobs[i];
     }
     po_begin_cold(g->lanes, &g->cold);
-    po_gjk(&g->cold.pairs, &g->simplex, true);
+    po_gjk(&g->cold.pairs, &g->simplex);
     PO_EACH_LANE (i) {
         const po_contact *contact = g->jobs[i].contact;
         po_collide(PAIR_OF(t->w, (first + i) % t->w->pair_count), g->jobs[i].cache, g->jobs[i].contact);
@@ -82,7 +82,7 @@ static double load(const bench *b, group *g)
 static double gjk(const bench *b, group *g)
 {
     (void)b;
-    return PO_LANES - PO_COUNT_BITS(po_bits(po_gjk(&g->cold.pairs, &g->simplex, true)));
+    return PO_LANES - PO_COUNT_BITS(po_bits(po_gjk(&g->cold.pairs, &g->simplex)));
 }
 
 static double interior(const bench *b, group *g)

@@ -25,6 +25,7 @@
  * @retval PO_ERROR_ROTATION A quaternion is zero or not finite.
  * @retval PO_ERROR_SCALE    A scale is not finite and positive.
  * @retval PO_ERROR_RANGE    A body's radius is outside 1e-60 to 1e60, or a coordinate is beyond 1e150.
+ * @retval PO_ERROR_HALF_SPACE Both bodies are half-spaces.
  * @retval PO_ERROR_MEMORY   The overlap is very large, and an allocation failed.
  */
 PO_API po_status po_collide(const po_shape *a, const po_pose *pose_a, const po_shape *b,

@@ -94,4 +94,12 @@ typedef struct po_contact {
     int32_t status;   /**< A #po_status: why the pair is #PO_INVALID, or #PO_OK. */
 } po_contact;
 
+/** How far apart bodies A and B are, in world coordinates. point_b is point_a + distance * normal. */
+typedef struct po_separation {
+    double distance;   /**< The gap; for bodies that overlap, minus the length of the shortest way out. */
+    double normal[3];  /**< From A to B: moving B along it increases the distance. */
+    double point_a[3]; /**< The point of A that is nearest to B, or deepest in it. */
+    double point_b[3]; /**< Likewise of B. */
+} po_separation;
+
 #endif

@@ -48,7 +48,7 @@ typedef struct __attribute__((may_alias)) po_memory {
         uint64_t header_word;
     } head;
     uint64_t seal;
-    uint32_t portal[4]; /* The depth's hint; the last is unused. */
+    uint32_t portal[4]; /* Corners of A - B where a depth or a distance ended; the last is unused. */
     union {
         int32_t axis[3]; /* Integers, so that any bytes are a finite direction. */
         uint32_t names[2 * PO_CACHE_WORDS];

@@ -7,17 +7,16 @@
 
 #include "support.h"
 
-enum { PO_CAST_ITERATIONS = 200, PO_PORTAL_INDEX_BITS = 16 };
+enum { PO_CAST_ITERATIONS = 200 };
 
 typedef struct po_ray {
     po_matrix axes; /* The ray runs along the third. */
     po_vec origin;  /* In those axes. */
 } po_ray;
 
-/* Corners in the ray's axes, anticlockwise round it. Each w packs the indices of its two vertices, which
- * serve as a hint next time: those too large for their bits only make a poor hint. */
+/* Corners in the ray's axes, anticlockwise round it. */
 typedef struct po_portal {
-    po_rows corner[3];
+    po_corner corner[3];
 } po_portal;
 
 /* The ray is moved aside by a little more than rounding. In symmetric poses it would run exactly through an
@@ -35,10 +34,9 @@ PO_INLINE po_ray po_ray_of(po_vec d, po_real tolerance)
     return ray;
 }
 
-PO_INLINE po_rows po_portal_corner(const po_ray *ray, po_support support)
+PO_INLINE po_corner po_portal_corner(const po_ray *ray, po_corner corner)
 {
-    const po_rows corner = {po_sub(po_turn(&ray->axes, po_difference(support)), ray->origin),
-                            po_fma(support.a.w, po_splat(1 << PO_PORTAL_INDEX_BITS), support.b.w)};
+    corner.point = po_sub(po_turn(&ray->axes, corner.point), ray->origin);
     return corner;
 }
 
@@ -46,12 +44,6 @@ PO_INLINE po_rows po_portal_corner(const po_ray *ray, po_support support)
 PO_INLINE po_real po_winding(po_vec a, po_vec b)
 {
     return po_fma(a.x, b.y, -(a.y * b.x));
-}
-
-PO_INLINE po_rows po_choose_rows(po_mask mask, po_rows yes, po_rows no)
-{
-    const po_rows rows = {po_choose(mask, yes.v, no.v), po_select(mask, yes.w, no.w)};
-    return rows;
 }
 
 /* A speck round the ray's origin, which is inside A - B. */
@@ -65,42 +57,37 @@ PO_INLINE po_portal po_first_portal(po_real tolerance)
 
 /* Takes the portal of the last step instead, where the ray still passes through it. Any hint is safe. */
 PO_INLINE void po_recall_portal(const po_pairs *pairs, const po_ray *ray,
-                                PO_GLOBAL const uint32_t *const hints[PO_LANES], po_portal *portal)
+                                PO_GLOBAL uint32_t *const hints[PO_LANES], po_portal *portal)
 {
-    po_rows c[3];
-    for (int k = 0; k < 3; ++k) {
-        int32_t of_a[PO_LANES], of_b[PO_LANES];
-        PO_EACH_LANE (i) {
-            of_a[i] = po_least((int32_t)(hints[i][k] >> PO_PORTAL_INDEX_BITS), pairs->a[i]->vertices.count);
-            of_b[i] =
-                po_least((int32_t)(hints[i][k] % (1 << PO_PORTAL_INDEX_BITS)), pairs->b[i]->vertices.count);
-        }
-        c[k] = po_portal_corner(ray, po_support_at(pairs, of_a, of_b));
-    }
+    po_corner c[3];
+    for (int k = 0; k < 3; ++k)
+        c[k] = po_portal_corner(ray, po_hinted_corner(pairs, hints, k));
     const po_real least =
-        po_min(po_min(po_winding(c[0].v, c[1].v), po_winding(c[1].v, c[2].v)), po_winding(c[2].v, c[0].v));
-    const po_real longest =
-        po_max(po_max(po_dot(c[0].v, c[0].v), po_dot(c[1].v, c[1].v)), po_dot(c[2].v, c[2].v));
+        po_min(po_min(po_winding(c[0].point, c[1].point), po_winding(c[1].point, c[2].point)),
+               po_winding(c[2].point, c[0].point));
+    const po_real longest = po_max(po_max(po_dot(c[0].point, c[0].point), po_dot(c[1].point, c[1].point)),
+                                   po_dot(c[2].point, c[2].point));
     const po_mask holds = (least > 0x1p-53 * longest) & po_not(pairs->wall);
     for (int k = 0; k < 3; ++k)
-        portal->corner[k] = po_choose_rows(holds, c[k], portal->corner[k]);
+        portal->corner[k] = po_choose_corner(holds, c[k], portal->corner[k]);
 }
 
 PO_INLINE po_vec po_portal_normal(const po_portal *portal)
 {
-    const po_rows *c = portal->corner;
-    return po_exact_cross(po_sub(c[1].v, c[0].v), po_sub(c[2].v, c[0].v));
+    const po_corner *c = portal->corner;
+    return po_exact_cross(po_sub(c[1].point, c[0].point), po_sub(c[2].point, c[0].point));
 }
 
-PO_INLINE void po_pivot(po_portal *portal, po_rows added, po_mask active)
+PO_INLINE void po_pivot(po_portal *portal, po_corner added, po_mask active)
 {
-    po_rows *c = portal->corner;
-    const po_mask left0 = po_winding(added.v, c[0].v) >= 0, left1 = po_winding(added.v, c[1].v) >= 0,
-                  left2 = po_winding(added.v, c[2].v) >= 0;
+    po_corner *c = portal->corner;
+    const po_mask left0 = po_winding(added.point, c[0].point) >= 0,
+                  left1 = po_winding(added.point, c[1].point) >= 0,
+                  left2 = po_winding(added.point, c[2].point) >= 0;
     const po_mask for1 = left2 & po_not(left0), for2 = left0 & po_not(left1);
-    c[0] = po_choose_rows(active & po_not(for1 | for2), added, c[0]);
-    c[1] = po_choose_rows(active & for1, added, c[1]);
-    c[2] = po_choose_rows(active & for2, added, c[2]);
+    c[0] = po_choose_corner(active & po_not(for1 | for2), added, c[0]);
+    c[1] = po_choose_corner(active & for1, added, c[1]);
+    c[2] = po_choose_corner(active & for2, added, c[2]);
 }
 
 /* Moves the portal out to the surface of A - B in the active lanes, and returns its distance along the ray.
@@ -115,21 +102,21 @@ PO_INLINE po_real po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *p
             PO_CAP_REACHED();
             break;
         }
-        const po_support support = po_support_along(pairs, po_turn_back(&ray->axes, normal), po_bits(active));
-        const po_rows added = po_portal_corner(ray, support);
-        into_wall = po_select(active, added.v.z, into_wall);
-        active &= po_not(pairs->wall) &
-                  (po_dot(normal, po_sub(added.v, portal->corner[0].v)) > noise * po_rough_length(normal));
+        const po_corner support = po_support_along(pairs, po_turn_back(&ray->axes, normal), po_bits(active));
+        const po_corner added = po_portal_corner(ray, support);
+        into_wall = po_select(active, added.point.z, into_wall);
+        active &= po_not(pairs->wall) & (po_dot(normal, po_sub(added.point, portal->corner[0].point)) >
+                                         noise * po_rough_length(normal));
         if (!po_any(active))
             break;
         po_pivot(portal, added, active);
         normal = po_portal_normal(portal);
     }
     /* Rounding cannot put the crossing outside the portal, however steep that is. */
-    const po_rows *c = portal->corner;
-    const po_real crossing = po_dot(normal, c[0].v) / po_max(normal.z, po_splat(PO_TINY));
-    const po_real lowest = po_min(po_min(c[0].v.z, c[1].v.z), c[2].v.z),
-                  highest = po_max(po_max(c[0].v.z, c[1].v.z), c[2].v.z);
+    const po_corner *c = portal->corner;
+    const po_real crossing = po_dot(normal, c[0].point) / po_max(normal.z, po_splat(PO_TINY));
+    const po_real lowest = po_min(po_min(c[0].point.z, c[1].point.z), c[2].point.z),
+                  highest = po_max(po_max(c[0].point.z, c[1].point.z), c[2].point.z);
     return po_select(pairs->wall, into_wall, po_min(po_max(crossing, lowest), highest));
 }
 
@@ -142,13 +129,14 @@ PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_
     const po_ray ray = po_ray_of(normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
     if (hints)
-        po_recall_portal(pairs, &ray, (PO_GLOBAL const uint32_t *const *)hints, &portal);
+        po_recall_portal(pairs, &ray, hints, &portal);
+    const po_real before = portal.corner[0].name + portal.corner[1].name + portal.corner[2].name;
     const po_real depth = po_cast(pairs, &ray, &portal, active);
-    if (hints) {
-        PO_EACH_LANE (i) {
-            for (int k = 0; k < 3 && (po_bits(active) >> i & 1); ++k)
-                hints[i][k] = (uint32_t)(int64_t)PO_LANE(portal.corner[k].w, i);
-        }
+    /* Mostly the portal is the one that came in. */
+    const po_real after = portal.corner[0].name + portal.corner[1].name + portal.corner[2].name;
+    PO_EACH_LANE_OF (i, hints ? po_bits(active & (after != before)) : 0) {
+        for (int k = 0; k < 3; ++k)
+            hints[i][k] = po_hint_of(PO_LANE(portal.corner[k].name, i));
     }
     return po_select(active, po_max(depth, po_splat(0)), po_splat(0));
 }

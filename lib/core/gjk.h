@@ -7,13 +7,7 @@
 
 #include "support.h"
 
-enum { PO_GJK_ITERATIONS = 64 };
-
-/* A point of A - B, and the index of the vertex of B in it. */
-typedef struct po_corner {
-    po_vec point;
-    po_real of_b;
-} po_corner;
+enum { PO_GJK_ITERATIONS = 200, PO_GJK_UNWATCHED = 10 };
 
 typedef struct po_simplex {
     po_corner corner[4]; /* The newest first. Four corners hold the origin. */
@@ -21,23 +15,17 @@ typedef struct po_simplex {
     po_vec axis; /* From the simplex toward the origin; of any length. */
 } po_simplex;
 
-PO_INLINE po_corner po_corner_of(po_support support)
-{
-    const po_corner corner = {po_difference(support), support.b.w};
-    return corner;
-}
-
-PO_INLINE po_corner po_choose_corner(po_mask mask, po_corner yes, po_corner no)
-{
-    const po_corner corner = {po_choose(mask, yes.point, no.point), po_select(mask, yes.of_b, no.of_b)};
-    return corner;
-}
-
 /* How much nearer, squared, the origin is to the edge from q along `spoke` than to q. */
 PO_INLINE po_real po_spoke_gain(po_vec q, po_vec spoke)
 {
     const po_real toward = po_min(po_dot(q, spoke), po_splat(0));
     return toward * toward / po_dot_plus(spoke, spoke, po_splat(PO_TINY));
+}
+
+/* A distance needs the normals of slivers too; steering does not. */
+PO_INLINE po_vec po_wedge_normal(po_vec first, po_vec second, bool exact)
+{
+    return exact ? po_exact_cross(first, second) : po_cross(first, second);
 }
 
 /* Whether the origin's foot on the plane of two spokes, which has this normal, lies between them. */
@@ -49,7 +37,7 @@ PO_INLINE po_mask po_is_under_wedge(po_vec q, po_vec normal, po_vec first, po_ve
 
 /* Adds a point q in the active lanes, and keeps the face of the simplex that is nearest to the origin. As q
  * made progress, that face holds it: so only the spokes from q and the wedges between them compete. */
-PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask active)
+PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask active, bool exact)
 {
     po_corner *c = simplex->corner;
     const po_vec q = added.point;
@@ -61,12 +49,13 @@ PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask acti
     if (po_any(two)) {
         const po_vec e1 = po_sub(c[1].point, q);
         const po_real gain1 = po_keep(two, po_spoke_gain(q, e1));
-        normal = po_cross(e0, e1);
+        normal = po_wedge_normal(e0, e1, exact);
         on_wedge = two & po_is_under_wedge(q, normal, e0, e1);
         po_mask lose0 = gain1 > gain;
         gain = po_max(gain, gain1);
         if (po_any(three)) {
-            const po_vec e2 = po_sub(c[2].point, q), normal1 = po_cross(e1, e2), normal2 = po_cross(e2, e0);
+            const po_vec e2 = po_sub(c[2].point, q), normal1 = po_wedge_normal(e1, e2, exact),
+                         normal2 = po_wedge_normal(e2, e0, exact);
             const po_real gain2 = po_keep(three, po_spoke_gain(q, e2)), volume = po_dot(normal, e2);
             const po_mask sees0 = volume * po_dot(normal, q) > 0,
                           sees1 = three & (volume * po_dot(normal1, q) > 0),
@@ -97,40 +86,78 @@ PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask acti
     c[0] = po_choose_corner(active, added, c[0]);
 }
 
-/* Returns the lanes that simplex->axis separates. With `early` it leaves at the first such axis, else at the
- * point of A - B that is nearest to the origin. */
-PO_INLINE po_mask po_gjk(const po_pairs *pairs, po_simplex *simplex, bool early)
+PO_INLINE void po_simplex_at(po_simplex *simplex, po_corner first)
 {
-    const po_real tolerance = po_tolerance(&pairs->frame);
-    const po_vec line = po_negate(po_centre_difference(pairs));
-    const po_vec start = po_choose(pairs->wall | (po_rough_length(line) < tolerance), po_into_wall(), line);
-    const po_corner first = po_corner_of(po_support_along(pairs, start, PO_ALL_LANES));
-    po_mask apart = po_dot(start, first.point) < -tolerance * po_rough_length(start);
-    po_mask active = po_not(early ? apart | pairs->wall : pairs->wall);
     for (int i = 0; i < 4; ++i)
         simplex->corner[i] = first;
     simplex->count = po_splat(1);
-    simplex->axis = po_choose(active, po_negate(first.point), start);
+    simplex->axis = po_negate(first.point);
+}
 
-    for (int iteration = 0;; ++iteration) {
+/* From A's centre to B's, which is the first axis to try. */
+PO_INLINE po_vec po_first_axis(const po_pairs *pairs)
+{
+    const po_vec line = po_negate(po_centre_difference(pairs));
+    return po_choose(pairs->wall | (po_rough_length(line) < po_tolerance(&pairs->frame)), po_into_wall(),
+                     line);
+}
+
+/* Rounding can make a simplex cycle, although each step seems to gain. */
+typedef struct po_watch {
+    po_real nearest; /* Squared. */
+    po_real idle_steps;
+} po_watch;
+
+/* Returns the lanes whose simplex is, but for rounding, the nearest so far; drops those that have stalled. */
+PO_INLINE po_mask po_watch_progress(po_watch *watch, const po_simplex *simplex, po_mask *active)
+{
+    const po_real offset = po_dot(simplex->axis, simplex->corner[0].point);
+    const po_real square = offset * offset / po_dot_plus(simplex->axis, simplex->axis, po_splat(PO_TINY));
+    watch->idle_steps = po_keep(square >= watch->nearest, watch->idle_steps + 1);
+    watch->nearest = po_min(square, watch->nearest);
+    *active &= watch->idle_steps < 4;
+    return (simplex->count < 4) & (square <= watch->nearest * (1 + 0x1p-49));
+}
+
+/* One iteration. Sets `apart` where the axis separates, and drops the lanes that are finished: with `early`
+ * at the first such axis, else at the point of A - B that is nearest to the origin. False after the last. */
+PO_INLINE bool po_gjk_step(const po_pairs *pairs, po_simplex *simplex, po_mask *active, po_mask *apart,
+                           bool early)
+{
+    const po_real margin = po_tolerance(&pairs->frame) * po_rough_length(simplex->axis);
+    const po_real before = po_dot(simplex->axis, simplex->corner[0].point);
+    *active &= (simplex->count < 4) & (before < -0.25 * margin);
+    if (!po_any(*active))
+        return false;
+    const po_corner added = po_support_along(pairs, simplex->axis, po_bits(*active));
+    const po_real after = po_dot(simplex->axis, added.point);
+    *apart |= *active & (after < -margin);
+    *active &= after - before > 0x1p-6 * margin;
+    if (early)
+        *active &= po_not(*apart);
+    if (!po_any(*active))
+        return false;
+    po_simplex_add(simplex, added, *active, !early);
+    return true;
+}
+
+/* Returns the lanes that simplex->axis separates, leaving at the first such axis. */
+PO_INLINE po_mask po_gjk(const po_pairs *pairs, po_simplex *simplex)
+{
+    const po_vec start = po_first_axis(pairs);
+    po_simplex_at(simplex, po_support_along(pairs, start, PO_ALL_LANES));
+    po_mask apart =
+        po_dot(start, simplex->corner[0].point) < -po_tolerance(&pairs->frame) * po_rough_length(start);
+    po_mask active = po_not(apart | pairs->wall);
+    simplex->axis = po_choose(active, simplex->axis, start);
+    po_watch watch = {po_splat(0x1p1000), po_splat(0)};
+    for (int iteration = 1; po_gjk_step(pairs, simplex, &active, &apart, true); ++iteration) {
+        if (PO_UNLIKELY(iteration >= PO_GJK_UNWATCHED))
+            po_watch_progress(&watch, simplex, &active);
         if (iteration == PO_GJK_ITERATIONS) {
             PO_CAP_REACHED();
             break;
         }
-        const po_real margin = tolerance * po_rough_length(simplex->axis);
-        const po_real before = po_dot(simplex->axis, simplex->corner[0].point);
-        active &= (simplex->count < 4) & (before < -0.25 * margin);
-        if (!po_any(active))
-            break;
-        const po_corner added = po_corner_of(po_support_along(pairs, simplex->axis, po_bits(active)));
-        const po_real after = po_dot(simplex->axis, added.point);
-        apart |= active & (after < -margin);
-        active &= after - before > 0x1p-6 * margin;
-        if (early)
-            active &= po_not(apart);
-        if (!po_any(active))
-            break;
-        po_simplex_add(simplex, added, active);
     }
     return apart;
 }
@@ -147,14 +174,6 @@ PO_STEP po_vec po_nearest_weights(const po_simplex *simplex)
     const po_real w2 = po_keep(simplex->count >= 3, po_min(po_max(third, zero), one));
     const po_real second = -po_dot(po_add_scaled(q, w2, e2), e1) / (po_dot(e1, e1) + PO_TINY);
     return po_vec_of(po_keep(simplex->count >= 2, po_min(po_max(second, zero), one - w2)), w2, zero);
-}
-
-PO_INLINE po_vec po_corner_on_b(const po_pairs *pairs, const po_corner *corner)
-{
-    int32_t indices[PO_LANES];
-    PO_EACH_LANE (i)
-        indices[i] = (int32_t)PO_LANE(corner->of_b, i);
-    return po_gather_vertices(pairs->b, indices).v;
 }
 
 /* The mix of the corners' vertices of B, with these weights for corners 1 to 3, and `rest` for the first. */

@@ -111,10 +111,11 @@ typedef int po_mask;
 #define PO_ALL_LANES ((1 << PO_LANES) - 1)
 
 /* The lanes whose bits are set. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared.
+// NOLINTBEGIN(bugprone-macro-parentheses): i is being declared.
 #define PO_EACH_LANE_OF(i, bits)                                                                             \
     for (po_index left = (bits), i; left && (i = PO_LANES > 1 ? PO_LOWEST_BIT((uint64_t)left) : 0, true);    \
          left = PO_LANES > 1 ? left & (left - 1) : 0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define po_splat PO_FOR_LANES(splat)
 #define po_select PO_FOR_LANES(select)

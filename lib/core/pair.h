@@ -108,15 +108,20 @@ PO_INLINE po_quaternion po_relative_rotation(po_quaternion a, po_quaternion b)
     return q;
 }
 
-/* A half-space is the same at any scale and anywhere along its surface. Parts of its normal that are mere
- * rounding, as in cos(pi / 4) against sin(pi / 4), would tilt it noticeably far away, so they go. */
+/* Parts of a wall's normal that are mere rounding, as in cos(pi / 4) against sin(pi / 4), would tilt it
+ * noticeably far away, so they go. */
+PO_INLINE po_vec po_wall_normal(const po_matrix *turn)
+{
+    return po_vec_of(po_keep(po_abs(turn->x.z) >= 0x1p-50, turn->x.z),
+                     po_keep(po_abs(turn->y.z) >= 0x1p-50, turn->y.z),
+                     po_keep(po_abs(turn->z.z) >= 0x1p-50, turn->z.z));
+}
+
+/* A half-space is the same at any scale and anywhere along its surface. */
 PO_INLINE void po_put_wall_under(po_pairs *pairs, po_world *world, po_vec offset)
 {
     const po_real zero = po_splat(0);
-    po_vec up = po_vec_of(world->turn.x.z, world->turn.y.z, world->turn.z.z);
-    up = po_vec_of(po_select(po_abs(up.x) < 0x1p-50, zero, up.x),
-                   po_select(po_abs(up.y) < 0x1p-50, zero, up.y),
-                   po_select(po_abs(up.z) < 0x1p-50, zero, up.z));
+    const po_vec up = po_wall_normal(&world->turn);
     const po_real height = po_dot(up, offset) / world->unit;
     const po_real near = po_min(po_max(height, po_splat(-1.25)), po_splat(1.25));
     pairs->frame.a_to_b.offset =

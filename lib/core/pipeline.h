@@ -47,6 +47,7 @@ PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *p
                            po_features *features, po_mask overlapping, bool with_depth)
 {
     features->normal = po_choose(pairs->wall, po_into_wall(), features->normal);
+    po_report(jobs, pairs, world, features); /* First, so that the depth has the registers to itself. */
     if (with_depth && po_any(overlapping)) {
         PO_GLOBAL uint32_t *hints[PO_LANES] = {0};
         if (jobs[0]->cache) {
@@ -54,9 +55,10 @@ PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *p
                 hints[i] = po_memory_of(jobs[i])->portal;
         }
         const po_vec normal = po_choose(overlapping, features->normal, po_into_wall());
-        features->depth = po_depth(pairs, normal, jobs[0]->cache ? hints : 0, overlapping) + world->sunk;
+        const po_real depth = po_depth(pairs, normal, jobs[0]->cache ? hints : 0, overlapping) + world->sunk;
+        PO_EACH_LANE (i)
+            jobs[i]->contact->depth = PO_LANE(world->unit * depth, i);
     }
-    po_report(jobs, pairs, world, features);
 }
 
 /* For caches that hold an axis. Returns the bits of the lanes that it finished. */
@@ -113,7 +115,7 @@ PO_STEP void po_begin_cold(const po_job *const jobs[PO_LANES], po_cold *cold)
 {
     po_simplex simplex;
     po_load_pairs(jobs, &cold->pairs, &cold->world);
-    const int apart = po_bits(po_gjk(&cold->pairs, &simplex, true)), valid = po_bits(cold->world.valid);
+    const int apart = po_bits(po_gjk(&cold->pairs, &simplex)), valid = po_bits(cold->world.valid);
     cold->unsolved = valid & ~apart;
     cold->features = po_no_features();
     cold->interior = cold->unsolved ? po_interior_point(&cold->pairs, &simplex, po_mask_of(cold->unsolved))

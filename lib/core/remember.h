@@ -7,7 +7,7 @@
 #define PO_CORE_REMEMBER_H
 
 #include "cache.h"
-#include "polytope.h"
+#include "surface.h"
 
 #if PO_LANES == 1
 
@@ -137,7 +137,7 @@ PO_INLINE bool po_name_vertices(po_draft *draft, const po_pairs *pair, const po_
 
 PO_INLINE bool po_draft_triangles(po_draft *draft, const po_pairs *pair, const po_polytope *p)
 {
-    const po_index mask = po_clear_buckets(p, pair->a[0]->planes.count + pair->b[0]->planes.count);
+    const po_index mask = po_begin_listing(p, pair);
     int32_t total = 0;
     for (po_index i = 0; i < po_vertex_count(p); ++i) {
         po_listed_triangle list[3];

@@ -5,10 +5,19 @@
 
 #include "pair.h"
 
-/* A vertex of A and a vertex of B, in the frame, each with its index in w. */
-typedef struct po_support {
-    po_rows a, b;
-} po_support;
+/* A point of A - B, in the frame, and the two vertices that make it: PO_NAME_OF_A times A's, plus B's. */
+typedef struct po_corner {
+    po_vec point;
+    po_real name;
+} po_corner;
+
+enum { PO_NAME_OF_A = 1 << 24, PO_HINT_OF_A = 1 << 16 };
+
+PO_INLINE po_corner po_choose_corner(po_mask mask, po_corner yes, po_corner no)
+{
+    const po_corner corner = {po_choose(mask, yes.point, no.point), po_select(mask, yes.name, no.name)};
+    return corner;
+}
 
 /* The only direction from a body to a half-space that can separate them. */
 PO_INLINE po_vec po_into_wall(void)
@@ -24,16 +33,44 @@ PO_INLINE po_rows po_gather_vertices(const po_shape_ref shapes[PO_LANES], const 
     return po_gather_rows(from, 0);
 }
 
-PO_INLINE po_support po_support_at(const po_pairs *pairs, const int32_t of_a[PO_LANES],
-                                   const int32_t of_b[PO_LANES])
+PO_INLINE po_corner po_corner_at(const po_pairs *pairs, const int32_t of_a[PO_LANES],
+                                 const int32_t of_b[PO_LANES])
 {
-    po_support support = {po_gather_vertices(pairs->a, of_a), po_gather_vertices(pairs->b, of_b)};
-    support.a.v = po_place(&pairs->frame.a_to_b, support.a.v);
-    return support;
+    const po_rows a = po_gather_vertices(pairs->a, of_a), b = po_gather_vertices(pairs->b, of_b);
+    const po_corner corner = {po_sub(po_place(&pairs->frame.a_to_b, a.v), b.v),
+                              po_fma(a.w, po_splat(PO_NAME_OF_A), b.w)};
+    return corner;
+}
+
+PO_INLINE po_vec po_corner_on_b(const po_pairs *pairs, const po_corner *corner)
+{
+    int32_t indices[PO_LANES];
+    PO_EACH_LANE (i)
+        indices[i] = (int32_t)((int64_t)PO_LANE(corner->name, i) & (PO_NAME_OF_A - 1));
+    return po_gather_vertices(pairs->b, indices).v;
+}
+
+/* A corner as a cache keeps it. Indices too large for that only make a poor hint. */
+PO_INLINE uint32_t po_hint_of(double name)
+{
+    const uint64_t whole = (uint64_t)(int64_t)name;
+    return (uint32_t)(whole / PO_NAME_OF_A * PO_HINT_OF_A + whole % PO_HINT_OF_A);
+}
+
+/* Any hint gives a point of A - B. */
+PO_INLINE po_corner po_hinted_corner(const po_pairs *pairs, PO_GLOBAL uint32_t *const hints[PO_LANES],
+                                     int which)
+{
+    int32_t of_a[PO_LANES], of_b[PO_LANES];
+    PO_EACH_LANE (i) {
+        of_a[i] = po_least((int32_t)(hints[i][which] / PO_HINT_OF_A), pairs->a[i]->vertices.count);
+        of_b[i] = po_least((int32_t)(hints[i][which] % PO_HINT_OF_A), pairs->b[i]->vertices.count);
+    }
+    return po_corner_at(pairs, of_a, of_b);
 }
 
 /* Scans only the lanes whose bits are set; the others get the first vertices. */
-PO_INLINE po_support po_support_along(const po_pairs *pairs, po_vec direction, int lanes)
+PO_INLINE po_corner po_support_along(const po_pairs *pairs, po_vec direction, int lanes)
 {
     const po_vec in_a = po_turn_back(&pairs->frame.a_to_b.turn, direction), in_b = po_negate(direction);
     int32_t of_a[PO_LANES] = {0}, of_b[PO_LANES] = {0};
@@ -41,12 +78,7 @@ PO_INLINE po_support po_support_along(const po_pairs *pairs, po_vec direction, i
         of_a[i] = po_farthest_vertex(pairs->a[i], po_lane_of(in_a, i));
         of_b[i] = po_farthest_vertex(pairs->b[i], po_lane_of(in_b, i));
     }
-    return po_support_at(pairs, of_a, of_b);
-}
-
-PO_INLINE po_vec po_difference(po_support support)
-{
-    return po_sub(support.a.v, support.b.v);
+    return po_corner_at(pairs, of_a, of_b);
 }
 
 /* The lanes where B lies clear of A along the axis, which may have any length. */

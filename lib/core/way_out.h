@@ -24,18 +24,18 @@ PO_INLINE void po_set_point(po_polytope *p, int32_t slot, po_vec point, double w
     p->points[slot] = row;
 }
 
-/* Adds the extreme point along a unit direction; w names its vertex of B. Returns its index. */
+/* Adds the extreme point along a unit direction, and returns its index. */
 PO_STEP int32_t po_probe(po_polytope *p, const po_pairs *pair, po_vec direction, po_way_out *way)
 {
-    const po_support support = po_support_along(pair, direction, PO_ALL_LANES);
-    const po_vec point = po_snap(po_difference(support), 2 * pair->frame.radius);
+    const po_vec point =
+        po_snap(po_support_along(pair, direction, PO_ALL_LANES).point, 2 * pair->frame.radius);
     const double length = po_dot(direction, point);
     if (length < way->length) {
         way->length = length;
         way->normal = direction;
     }
     const int32_t index = (int32_t)p->capacity - ++way->found;
-    po_set_point(p, index, point, support.b.w);
+    po_set_point(p, index, point, 0);
     return index;
 }
 

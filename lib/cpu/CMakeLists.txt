@@ -1,8 +1,8 @@
-target_sources(polyoverlap PRIVATE collide.c cpu_backend.c dispatch.c intersect.c rehull.c weld.c)
+target_sources(polyoverlap PRIVATE cpu_backend.c dispatch.c intersect.c pair_api.c rehull.c weld.c)
 
 # polyoverlap_add_kernels(NAME FLAG...): one more copy of the core, for an instruction set.
 function(polyoverlap_add_kernels isa)
-  add_library(polyoverlap_${isa} OBJECT single.c chunk.c)
+  add_library(polyoverlap_${isa} OBJECT single.c chunk.c queries.c)
   polyoverlap_configure(polyoverlap_${isa})
   target_include_directories(polyoverlap_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
   target_compile_definitions(polyoverlap_${isa} PRIVATE PO_ISA=${isa})

@@ -5,6 +5,7 @@
 #include "core/job.h"
 #include "core/polytope.h"
 #include "polyoverlap/backend.h"
+#include "polyoverlap/patch.h"
 
 /* Pairs are sorted into lanes, and handed to threads, this many at a time. */
 enum { PO_CHUNK = 256 };
@@ -23,16 +24,12 @@ typedef struct po_kernels {
     bool (*collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count);
     /* Leaves the overlap's hull in the polytope. PO_ERROR_CAPACITY if that is too small. */
     po_status (*trace)(const po_job *job, struct po_polytope *polytope, struct po_traced *traced);
+    po_status (*patch)(const po_job *job, po_patch *patch);
+    /* These two ignore the job's contact. */
+    po_status (*distance)(const po_job *job, po_separation *separation);
+    po_status (*meet)(const po_job *job, int *meet);
+    po_status (*bounds)(const po_shape *shape, const po_pose *pose, double low[3], double high[3]);
 } po_kernels;
-
-/* A hull's first scratch: 48 KiB, which holds the whole of a triangulated shape with 128 vertices. */
-enum { PO_USUAL_CAPACITY = 512 };
-
-/* The capacity to try next; 0 after one that should have sufficed. */
-static inline int32_t po_next_capacity(const po_shape *a, const po_shape *b, int32_t capacity)
-{
-    return capacity / 2 < po_ample_capacity(a->planes.count, b->planes.count) ? 4 * capacity : 0;
-}
 
 /* PO_ISA is the name of the copy being compiled. */
 #define PO_PASTE_ISA(name, isa) po_##name##_##isa

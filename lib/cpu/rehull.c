@@ -59,7 +59,7 @@ po_status po_rehull(const po_polytope *polytope, const po_traced *traced, po_roo
     }
     po_pool pool = {0};
     po_mesh mesh;
-    const double tolerance = po_min(po_weld_tolerance(traced) / (4 * radius), 0x1p-10);
+    const double tolerance = po_min(po_weld_tolerance(traced), 0x1p-8 * radius) / (4 * radius);
     const po_status status = po_mesh_from_points(room.vertices, count, tolerance, &pool, &mesh);
     if (status == PO_OK) {
         write_mesh(polytope, traced, &mesh, room);

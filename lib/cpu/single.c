@@ -1,41 +1,38 @@
 /* The core at a width of one pair, compiled for each instruction set. */
-#include <stdlib.h>
-
 #include "lane_solver.h"
 #define PO_SUM_IN_LANES PO_FOR_ISA(sum_in_lanes)
 
 #include "core/pipeline.h"
 #include "core/solve.h"
+#include "queries.h"
+#include "scratch.h"
 #include "traced.h"
 
-PO_RARE po_status solve_on_heap(const po_pairs *pair, po_row interior, po_memory *memory,
-                                po_features *features)
+typedef struct solving {
+    po_row interior;
+    po_memory *memory;
+    po_features *features;
+    po_footprint *footprint; /* NULL unless it is wanted. */
+} solving;
+
+static __attribute__((noinline)) bool solve_in(po_polytope *polytope, const po_pairs *pair, void *context)
 {
-    for (int32_t capacity = PO_USUAL_CAPACITY;
-         (capacity = po_next_capacity(pair->a[0], pair->b[0], capacity));) {
-        po_row *scratch = malloc(PO_SCRATCH_ROWS((size_t)capacity) * sizeof *scratch);
-        if (!scratch)
-            return PO_ERROR_MEMORY;
-        po_polytope polytope = po_polytope_in(scratch, capacity);
-        const bool solved = po_solve(&polytope, pair, interior, memory, features);
-        free(scratch);
-        if (solved)
-            return PO_OK;
+    const solving *s = context;
+    if (!po_solve(polytope, pair, s->interior, s->memory, s->features)) {
+        *s->features = po_no_features();
+        return false;
     }
-    return PO_ERROR_LIMIT;
+    if (s->footprint && s->features->area > 0)
+        *s->footprint = po_footprint_of(polytope, pair, s->features);
+    return true;
 }
 
-static __attribute__((noinline)) po_status solve(const po_pairs *pair, po_row interior, po_memory *memory,
-                                                 po_features *features)
+po_status PO_FOR_ISA(solve)(const po_pairs *pair, po_row interior, po_memory *memory, po_features *features,
+                            po_footprint *footprint)
 {
-    _Alignas(64) po_row scratch[PO_SCRATCH_ROWS(PO_USUAL_CAPACITY)];
-    po_polytope polytope = po_polytope_in(scratch, PO_USUAL_CAPACITY);
-    if (po_solve(&polytope, pair, interior, memory, features))
-        return PO_OK;
-    const po_status status = solve_on_heap(pair, interior, memory, features);
-    if (status != PO_OK)
-        *features = po_no_features();
-    return status;
+    solving s = {interior, memory, features, footprint};
+    return po_with_scratch(solve_in, pair, &s,
+                           po_ample_capacity(pair->a[0]->planes.count, pair->b[0]->planes.count));
 }
 
 po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior)
@@ -48,7 +45,7 @@ po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interio
     for (size_t i = 0; i < FRAME; ++i)
         ((double *)&pair.frame)[i] = lane.frame[i * lane.stride];
     po_features features;
-    const po_status status = solve(&pair, interior, po_memory_of(job), &features);
+    const po_status status = PO_FOR_ISA(solve)(&pair, interior, po_memory_of(job), &features, NULL);
     for (size_t i = 0; i < FEATURES; ++i)
         lane.features[i * lane.stride] = ((const double *)&features)[i];
     return status;
@@ -63,7 +60,8 @@ static po_status collide(const po_job *job)
     po_cold cold;
     po_begin_cold(&job, &cold);
     if (cold.unsolved)
-        cold.status[0] = solve(&cold.pairs, po_lane_of(cold.interior, 0), po_memory_of(job), &cold.features);
+        cold.status[0] = PO_FOR_ISA(solve)(&cold.pairs, po_lane_of(cold.interior, 0), po_memory_of(job),
+                                           &cold.features, NULL);
     po_end_cold(&job, &cold, true);
     return cold.status[0];
 }
@@ -81,4 +79,6 @@ static po_status trace(const po_job *job, po_polytope *polytope, po_traced *trac
 #define QUOTE(name) #name
 #define NAME_OF(isa) QUOTE(isa)
 
-const po_kernels PO_FOR_ISA(kernels) = {NAME_OF(PO_ISA), collide, PO_FOR_ISA(collide_chunk), trace};
+const po_kernels PO_FOR_ISA(kernels) = {
+    NAME_OF(PO_ISA),      collide,          PO_FOR_ISA(collide_chunk), trace, PO_FOR_ISA(patch),
+    PO_FOR_ISA(distance), PO_FOR_ISA(meet), PO_FOR_ISA(bounds)};

@@ -1,6 +1,6 @@
 #include "weld.h"
 
-#include "core/features.h"
+#include "core/surface.h"
 #include "rehull.h"
 
 /* Half-edge 4 v + i stands for the edge that arrives at vertex v in the face of its corner i. */
@@ -74,17 +74,6 @@ static bool is_border(const welder *w, int32_t edge)
     return root(w->same_face, edge) != root(w->same_face, twin_of(w, edge));
 }
 
-/* With a unit normal, in the frame. */
-static po_rows plane_of(const welder *w, int32_t name)
-{
-    const po_pairs *pair = &w->traced->pair;
-    if (po_plane_body(name) == PO_FROM_B)
-        return po_rows_of(po_planes_of(pair->b[0])[po_plane_face(name)]);
-    const po_rows own = po_rows_of(po_planes_of(pair->a[0])[po_plane_face(name)]);
-    const po_vec normal = po_scale(1 / pair->frame.ratio, po_turn(&pair->frame.a_to_b.turn, own.v));
-    return (po_rows){normal, po_dot_plus(normal, pair->frame.a_to_b.offset, own.w * pair->frame.ratio)};
-}
-
 /* A point can stand for a vertex if it is on the vertex's planes. At a needle's tip that reaches well beyond
  * the tolerance, as does the rounding in the vertex itself. */
 static bool stands_for(const welder *w, po_vec point, int32_t vertex)
@@ -93,7 +82,8 @@ static bool stands_for(const welder *w, po_vec point, int32_t vertex)
     if (distance <= w->tolerance || distance > 0x1p20 * w->tolerance)
         return distance <= w->tolerance;
     for (int k = 0; k < 3; ++k)
-        if (fabs(po_height(plane_of(w, w->hull->facets[vertex].corner[k]), point)) > w->tolerance / 16)
+        if (fabs(po_height(po_plane_in_frame(&w->traced->pair, w->hull->facets[vertex].corner[k]), point)) >
+            w->tolerance / 16)
             return false;
     return true;
 }
@@ -120,10 +110,10 @@ static void label_face(welder *w, int32_t first)
     const int32_t name = w->hull->facets[po_edge_facet(first)].corner[po_edge_side(first)];
     const int32_t body = po_plane_body(name);
     w->labels[first].of[body] = po_plane_face(name);
-    w->labels[first].of[!body] =
-        w->hull->flush
-            ? po_shared_face(&w->traced->pair, 0, body, po_scale(1.0 / count, sum), plane_of(w, name).v)
-            : PO_NO_FACE;
+    w->labels[first].of[!body] = w->hull->flush
+                                     ? po_shared_face(&w->traced->pair, 0, body, po_scale(1.0 / count, sum),
+                                                      po_plane_in_frame(&w->traced->pair, name).v)
+                                     : PO_NO_FACE;
 }
 
 /* Neighbours with the same labels are one face. */
@@ -189,7 +179,7 @@ static bool is_sound(welder *w, int32_t count, po_rows plane)
 static po_rows labelled_plane(const welder *w, face_labels labels)
 {
     const int32_t body = labels.of[PO_FROM_A] == PO_NO_FACE;
-    return plane_of(w, po_plane_name(labels.of[body], body));
+    return po_plane_in_frame(&w->traced->pair, po_plane_name(labels.of[body], body));
 }
 
 /* Counts the faces at each vertex. False if one of them is not sound; loops of two edges just vanish. */

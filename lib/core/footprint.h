@@ -1,0 +1,142 @@
+/* How a contact with an area is spread: second moments, and a few points with depths. One pair at a time. */
+#ifndef PO_CORE_FOOTPRINT_H
+#define PO_CORE_FOOTPRINT_H
+
+#include "depth.h"
+#include "surface.h"
+
+#if PO_LANES == 1
+
+typedef struct po_footprint {
+    po_vec u, v; /* Axes across the normal. */
+    po_vec centre;
+    double uu, uv, vv;
+    po_row points[4]; /* w is the depth. */
+    int32_t count;
+} po_footprint;
+
+/* Over a triangle, the integral of x y is its area times (sum x sum y + sum of x y) / 12, over the corners.
+ */
+PO_INLINE void po_find_moments(const po_polytope *p, const po_pairs *pair, const po_features *features,
+                               po_footprint *f)
+{
+    const po_matrix axes = {f->u, f->v, features->normal};
+    const po_index mask = po_begin_listing(p, pair);
+    double area = 0, u = 0, v = 0, uu = 0, uv = 0, vv = 0;
+    for (po_index i = 0; i < po_vertex_count(p); ++i) {
+        po_listed_triangle list[3];
+        const po_index count = po_list_triangles(p, mask, p->queue[i], list, 0);
+        po_weigh(p, pair, list, count);
+        for (po_index k = 0; k < count; ++k) {
+            if (list[k].plane == 0)
+                continue;
+            po_vec c[3];
+            for (int n = 0; n < 3; ++n)
+                c[n] = po_turn(&axes, po_sub(po_point_at(p, list[k].corner[n]), features->point));
+            const po_vec sum = po_add(po_add(c[0], c[1]), c[2]), ab = po_sub(c[1], c[0]),
+                         ac = po_sub(c[2], c[0]);
+            const double part = -0.25 * list[k].plane * po_exact_difference(ab.x, ac.y, ab.y, ac.x);
+            area += part;
+            u += part * sum.x;
+            v += part * sum.y;
+            uu += part * (sum.x * sum.x + c[0].x * c[0].x + c[1].x * c[1].x + c[2].x * c[2].x);
+            uv += part * (sum.x * sum.y + c[0].x * c[0].y + c[1].x * c[1].y + c[2].x * c[2].y);
+            vv += part * (sum.y * sum.y + c[0].y * c[0].y + c[1].y * c[1].y + c[2].y * c[2].y);
+        }
+    }
+    area = po_max(area, 0.5 * features->area);
+    u /= 3 * area;
+    v /= 3 * area;
+    f->centre = po_add_scaled(po_add_scaled(features->point, u, f->u), v, f->v);
+    f->uu = uu / 12 - area * u * u;
+    f->uv = uv / 12 - area * u * v;
+    f->vv = vv / 12 - area * v * v;
+}
+
+/* How squarely a plane faces the other body: up to 1. */
+PO_INLINE double po_facing(const po_pairs *pair, int32_t name, po_vec normal)
+{
+    const double along = po_dot(po_plane_in_frame(pair, name).v, normal);
+    return po_plane_body(name) ? -along : along;
+}
+
+/* The reference plane is the one that faces the other body most squarely. The points are taken from the other
+ * body's faces that face it nearly as well as its best, and their depths from the reference plane. Leaves in
+ * p->heights each such vertex's depth, and -1 for the others. Returns the way from a vertex to that plane. */
+PO_INLINE po_vec po_find_depths(const po_polytope *p, const po_pairs *pair, po_vec normal)
+{
+    double best[2] = {0, 0};
+    int32_t names[2] = {0, 0};
+    for (po_index i = 0; i < 3 * po_vertex_count(p); ++i) {
+        const int32_t name = p->facets[p->queue[i / 3]].corner[i % 3], body = po_plane_body(name);
+        const double facing = po_facing(pair, name, normal);
+        names[body] = facing > best[body] ? name : names[body];
+        best[body] = po_max(facing, best[body]);
+    }
+    const int32_t reference = best[PO_FROM_B] > best[PO_FROM_A];
+    const po_rows plane = po_plane_in_frame(pair, names[reference]);
+    for (po_index i = 0; i < po_vertex_count(p); ++i) {
+        const int32_t vertex = p->queue[i];
+        bool incident = best[!reference] == 0;
+        for (int k = 0; k < 3; ++k) {
+            const int32_t name = p->facets[vertex].corner[k];
+            incident |=
+                po_plane_body(name) != reference && po_facing(pair, name, normal) >= 0.9 * best[!reference];
+        }
+        const double depth = -po_height(plane, po_point_at(p, vertex)) / po_max(best[reference], 0x1p-50);
+        p->heights[vertex] = incident ? po_max(depth, 0) : -1;
+    }
+    return reference ? po_negate(normal) : normal;
+}
+
+/* What a candidate adds to the points so far: depth, then length, then area outside their hull. */
+PO_INLINE double po_spread_gain(const po_footprint *f, po_vec normal, po_vec point, double depth)
+{
+    if (f->count == 0)
+        return depth;
+    const po_vec a = po_sub(po_rows_of(f->points[0]).v, point);
+    if (f->count == 1)
+        return po_length(po_cross(normal, a));
+    const po_vec b = po_sub(po_rows_of(f->points[1]).v, point),
+                 c = po_sub(po_rows_of(f->points[f->count - 1]).v, point);
+    const double ab = po_dot(normal, po_cross(a, b)), bc = po_dot(normal, po_cross(b, c)),
+                 ca = po_dot(normal, po_cross(c, a));
+    return (fabs(ab) + fabs(bc) + fabs(ca) - fabs(ab + bc + ca)) / (2 * po_length(po_sub(a, b)));
+}
+
+PO_INLINE void po_find_points(const po_polytope *p, const po_pairs *pair, po_vec normal, po_footprint *f)
+{
+    const po_vec toward = po_find_depths(p, pair, normal);
+    for (f->count = 0; f->count < 4; ++f->count) {
+        double best = f->count ? 4 * po_tolerance(&pair->frame) : -1;
+        int32_t chosen = -1;
+        for (po_index i = 0; i < po_vertex_count(p); ++i) {
+            const int32_t vertex = p->queue[i];
+            const double gain = p->heights[vertex] < 0
+                                    ? -1
+                                    : po_spread_gain(f, normal, po_point_at(p, vertex), p->heights[vertex]);
+            chosen = gain > best ? vertex : chosen;
+            best = po_max(gain, best);
+        }
+        if (chosen < 0)
+            break;
+        f->points[f->count] =
+            po_lane_of(po_add_scaled(po_point_at(p, chosen), 0.5 * p->heights[chosen], toward), 0);
+        f->points[f->count].w = p->heights[chosen];
+    }
+}
+
+/* The polytope's vertices must be listed. */
+PO_APART po_footprint po_footprint_of(const po_polytope *p, const po_pairs *pair, const po_features *features)
+{
+    const po_ray ray = po_ray_of(features->normal, 0);
+    po_footprint footprint;
+    footprint.u = ray.axes.x;
+    footprint.v = ray.axes.y;
+    po_find_moments(p, pair, features, &footprint);
+    po_find_points(p, pair, features->normal, &footprint);
+    return footprint;
+}
+
+#endif
+#endif

@@ -1,0 +1,172 @@
+/* The queries round the contact, compiled for each instruction set. */
+#include "queries.h"
+
+#include "core/distance.h"
+#include "core/pipeline.h"
+#include "scratch.h"
+
+static void store(double to[3], po_vec v)
+{
+    to[0] = v.x;
+    to[1] = v.y;
+    to[2] = v.z;
+}
+
+static void report_patch(const po_cold *cold, const po_footprint *footprint, double depth, po_patch *patch)
+{
+    const po_world *world = &cold->world;
+    const double square = world->unit * world->unit;
+    const po_vec u = po_turn(&world->turn, footprint->u), v = po_turn(&world->turn, footprint->v);
+    const po_vec with_u =
+        po_scale(square * square, po_add_scaled(po_scale(footprint->uu, u), footprint->uv, v));
+    const po_vec with_v =
+        po_scale(square * square, po_add_scaled(po_scale(footprint->uv, u), footprint->vv, v));
+    store(patch->centre, po_point_in_world(&cold->pairs, world, footprint->centre));
+    store(patch->second_moments, po_add_scaled(po_scale(u.x, with_u), v.x, with_v));
+    store(patch->second_moments + 3, po_add_scaled(po_scale(u.y, with_u), v.y, with_v));
+    store(patch->second_moments + 6, po_add_scaled(po_scale(u.z, with_u), v.z, with_v));
+    patch->point_count = (size_t)footprint->count;
+    for (int i = 0; i < footprint->count; ++i) {
+        store(patch->points[i], po_point_in_world(&cold->pairs, world, po_rows_of(footprint->points[i]).v));
+        patch->depths[i] = po_min(world->unit * footprint->points[i].w, depth);
+    }
+}
+
+po_status PO_FOR_ISA(patch)(const po_job *job, po_patch *patch)
+{
+    if (po_cache_kind(job) == PO_CACHE_AXIS && po_stage_axis(&job))
+        return PO_OK;
+    po_cold cold;
+    po_footprint footprint;
+    po_begin_cold(&job, &cold);
+    if (cold.unsolved)
+        cold.status[0] = PO_FOR_ISA(solve)(&cold.pairs, po_lane_of(cold.interior, 0), po_memory_of(job),
+                                           &cold.features, &footprint);
+    po_end_cold(&job, &cold, true);
+    if (cold.features.area > 0) {
+        report_patch(&cold, &footprint, job->contact->depth, patch);
+    } else if (cold.features.state != PO_SEPARATED) {
+        memcpy(patch->centre, job->contact->point, sizeof patch->centre);
+        memcpy(patch->points[0], job->contact->point, sizeof patch->centre);
+        patch->depths[0] = job->contact->depth;
+        patch->point_count = 1;
+    }
+    return cold.status[0];
+}
+
+static bool find_way_out(po_polytope *polytope, const po_pairs *pair, void *context)
+{
+    po_way_out *way = context;
+    *way = po_find_way_out(polytope, pair, (int32_t)polytope->capacity);
+    return way->shortest;
+}
+
+/* A - B has a face for each pair of edges at most; only contrived shapes come near that. */
+static __attribute__((noinline)) po_status solve_way_out(const po_pairs *pair, po_way_out *way)
+{
+    const int64_t faces = (int64_t)pair->a[0]->side_count * pair->b[0]->side_count;
+    return po_with_scratch(find_way_out, pair, way,
+                           faces < 1 << 23 ? (int32_t)faces + PO_USUAL_CAPACITY : 1 << 23);
+}
+
+/* A gap so wide that the frame has shortened it is the distance between the positions. */
+static double world_distance(const po_job *job, const po_pairs *pair, const po_world *world, double distance)
+{
+    if (po_longest(pair->frame.a_to_b.offset) < 0x1p98)
+        return world->unit * (distance - world->sunk);
+    const double *a = job->pose_a->position, *b = job->pose_b->position;
+    return hypot(a[0] - b[0], hypot(a[1] - b[1], a[2] - b[2]));
+}
+
+po_status PO_FOR_ISA(distance)(const po_job *job, po_separation *separation)
+{
+    po_pairs pair;
+    po_world world;
+    po_load_pairs(&job, &pair, &world);
+    if (!world.valid)
+        return po_job_status(job);
+    po_simplex simplex;
+    po_gap gap;
+    if (!po_find_gap(&pair, job->cache ? po_memory_of(job)->portal : NULL, &simplex, &gap)) {
+        po_way_out way;
+        const po_status status = solve_way_out(&pair, &way);
+        if (status != PO_OK)
+            return status;
+        po_settle_gap(&pair, &simplex, &way, &gap);
+    }
+    const double distance = world_distance(job, &pair, &world, gap.distance);
+    const po_vec normal = po_turn(&world.turn, gap.normal), on_a = po_point_in_world(&pair, &world, gap.on_a);
+    separation->distance = distance;
+    store(separation->normal, po_scale(job->sign, normal));
+    store(job->sign > 0 ? separation->point_a : separation->point_b, on_a);
+    store(job->sign > 0 ? separation->point_b : separation->point_a, po_add_scaled(on_a, distance, normal));
+    return PO_OK;
+}
+
+/* A separating axis proves a no, and a point in both bodies a yes. Between them, the hull decides. */
+po_status PO_FOR_ISA(meet)(const po_job *job, int *meet)
+{
+    po_pairs pair;
+    po_world world;
+    po_simplex simplex;
+    po_load_pairs(&job, &pair, &world);
+    if (!world.valid)
+        return po_job_status(job);
+    if (po_cache_kind(job) == PO_CACHE_AXIS && !pair.wall &&
+        po_axis_separates(&pair, po_remembered_axis(&job)))
+        return PO_OK;
+    if (po_gjk(&pair, &simplex)) {
+        if (job->cache)
+            po_remember_axis(&job, simplex.axis, 1);
+        return PO_OK;
+    }
+    if (po_cache_kind(job) == PO_CACHE_AXIS)
+        po_memory_of(job)->head.header.key = PO_CACHE_EMPTY;
+    const po_vec point = po_interior_point(&pair, &simplex, true);
+    const double tolerance = po_tolerance(&pair.frame);
+    *meet = pair.wall || (po_height_above(pair.b[0], po_lane_of(point, 0)) <= tolerance &&
+                          po_height_above(pair.a[0], po_lane_of(po_point_in_a(&pair.frame, point), 0)) *
+                                  pair.frame.ratio <=
+                              tolerance);
+    if (*meet)
+        return PO_OK;
+    po_features features;
+    const po_status status = PO_FOR_ISA(solve)(&pair, po_lane_of(point, 0), NULL, &features, NULL);
+    *meet = features.state != PO_SEPARATED;
+    return status;
+}
+
+static void bound_wall(po_vec up, const double position[3], double low[3], double high[3])
+{
+    const double parts[3] = {up.x, up.y, up.z};
+    for (int axis = 0; axis < 3; ++axis) {
+        const bool aligned = parts[(axis + 1) % 3] == 0 && parts[(axis + 2) % 3] == 0;
+        low[axis] = aligned && parts[axis] < 0 ? position[axis] : -HUGE_VAL;
+        high[axis] = aligned && parts[axis] > 0 ? position[axis] : HUGE_VAL;
+    }
+}
+
+po_status PO_FOR_ISA(bounds)(const po_shape *shape, const po_pose *pose, double low[3], double high[3])
+{
+    const double *const numbers[2] = {(const double *)pose, (const double *)shape};
+    po_body body = po_gather_body(&numbers[0], &numbers[1]);
+    if (!po_is_ordinary(&body)) {
+        const po_status status = po_body_status(shape, pose);
+        if (status != PO_OK)
+            return status;
+        po_tame(&body, true);
+    }
+    const po_matrix turn = po_rotation(body.rotation, 1);
+    if (po_is_half_space(shape)) {
+        bound_wall(po_wall_normal(&turn), pose->position, low, high);
+        return PO_OK;
+    }
+    const po_vec axes[3] = {turn.x, turn.y, turn.z};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double position = pose->position[axis],
+                     margin = 2 * PO_TOLERANCE * body.size + 0x1p-51 * fabs(position);
+        low[axis] = position - (body.size * po_reach(shape, po_lane_of(po_negate(axes[axis]), 0)) + margin);
+        high[axis] = position + (body.size * po_reach(shape, po_lane_of(axes[axis], 0)) + margin);
+    }
+    return PO_OK;
+}
