@@ -2,7 +2,7 @@
  * box, always from the fragment nearest to the centre, until that one is empty space. */
 #include "inscribed.h"
 
-#include "core/gjk.h"
+#include "core/distance.h"
 #include "disjoint.h"
 
 typedef struct carver {
@@ -26,9 +26,8 @@ static double distance_from(const po_shape *shape, po_vec point)
     po_world world;
     po_simplex simplex;
     po_load_pairs((const po_job *[]){&job}, &pair, &world);
-    return po_gjk(&pair, &simplex, false)
-               ? -world.unit * po_dot(po_unit(simplex.axis), simplex.corner[0].point)
-               : 0;
+    po_gap gap;
+    return po_find_gap(&pair, NULL, &simplex, &gap) ? world.unit * gap.distance : 0;
 }
 
 /* Measures the fragments from `first` on, and drops those that are only the gap in a seam. */

@@ -14,23 +14,22 @@ typedef struct parting {
 } parting;
 
 /* The portal's corners are pairs of vertices, and the ray crosses it at the same mix of each body's three. */
-static void locate(const po_pairs *pair, const po_portal *portal, const uint32_t hint[3], po_vec points[2])
+static void locate(const po_pairs *pair, const po_portal *portal, po_vec points[2])
 {
     const po_shape *shapes[2] = {pair->a[0], pair->b[0]};
     double weights[3], total = 0;
     for (int k = 0; k < 3; ++k) {
         weights[k] =
-            po_max(po_winding(portal->corner[(k + 1) % 3].v, portal->corner[(k + 2) % 3].v), PO_TINY);
+            po_max(po_winding(portal->corner[(k + 1) % 3].point, portal->corner[(k + 2) % 3].point), PO_TINY);
         total += weights[k];
     }
     for (int side = 0; side < 2; ++side) {
         points[side] = po_vec_of(0, 0, 0);
         for (int k = 0; k < 3; ++k) {
-            const uint32_t vertex =
-                side ? hint[k] % (1 << PO_PORTAL_INDEX_BITS) : hint[k] >> PO_PORTAL_INDEX_BITS;
-            const int32_t in_range = po_least((int32_t)vertex, shapes[side]->vertices.count);
+            const int64_t name = (int64_t)portal->corner[k].name;
+            const int32_t vertex = (int32_t)(side ? name % PO_NAME_OF_A : name / PO_NAME_OF_A);
             points[side] =
-                po_add_scaled(points[side], weights[k] / total, po_vertex_of(shapes[side], in_range));
+                po_add_scaled(points[side], weights[k] / total, po_vertex_of(shapes[side], vertex));
         }
     }
 }
@@ -47,13 +46,13 @@ static parting part(const po_links *l, po_key key, po_vec normal, uint32_t hint[
     const po_ray ray = po_ray_of(
         pair.wall ? po_into_wall() : po_turn_back(&world.turn, po_scale(job.sign, normal)), tolerance);
     po_portal portal = po_first_portal(tolerance);
-    po_recall_portal(&pair, &ray, (const uint32_t *[]){hint}, &portal);
+    po_recall_portal(&pair, &ray, &hint, &portal);
     parting result = {.key = key,
                       .depth = world.unit * (po_max(po_cast(&pair, &ray, &portal, true), 0) + world.sunk)};
     po_vec points[2];
     for (int k = 0; k < 3; ++k)
-        hint[k] = (uint32_t)(int64_t)portal.corner[k].w;
-    locate(&pair, &portal, hint, points);
+        hint[k] = po_hint_of(portal.corner[k].name);
+    locate(&pair, &portal, points);
     result.points[0] = points[job.sign < 0];
     result.points[1] = points[job.sign > 0];
     return result;

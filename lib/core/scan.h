@@ -31,7 +31,8 @@ PO_INLINE bool po_is_long(PO_GLOBAL const po_table *table)
 
 PO_INLINE po_span po_whole_span(po_shape_ref shape, PO_GLOBAL const po_table *table)
 {
-    const po_span span = {PO_SHAPE_ARRAY(double, shape, table->columns), 0, table->count, false};
+    const po_span span = {PO_SHAPE_ARRAY(double, shape, PO_WIDE == 1 ? table->rows : table->columns), 0,
+                          table->count, false};
     return span;
 }
 
@@ -55,10 +56,10 @@ PO_INLINE po_span po_planes_near(po_shape_ref shape, po_row point)
 PO_INLINE po_block po_span_block(po_span span, po_index start)
 {
     po_block block;
-    if (span.listed) {
+    if (span.listed || PO_WIDE == 1) {
         PO_GLOBAL const double *rows[PO_WIDE];
         PO_EACH_WIDE (i)
-            rows[i] = span.numbers + 4 * (po_index)span.list[start + i];
+            rows[i] = span.numbers + 4 * (span.listed ? span.list[start + i] : start);
         po_wide_gather(rows, 0, &block.x, &block.y);
         po_wide_gather(rows, 2, &block.z, &block.w);
     } else {

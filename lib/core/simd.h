@@ -5,7 +5,7 @@
 
 #include "portable.h"
 
-#if defined(PO_WIDE) /* A width that the tests ask for, in plain C. */
+#if defined(PO_WIDE) /* The tests emulate an instruction set. */
 #elif defined(__AVX512F__)
 #define PO_WIDE 8
 #define PO_X86(name) _mm512_##name##_pd
@@ -45,8 +45,6 @@ PO_INLINE po_wide po_wide_load_column(const double *from)
 {
 #if defined(PO_X86) && PO_WIDE == 8
     return _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(from)), _mm256_loadu_pd(from + 16), 1);
-#elif PO_WIDE == 8
-    return (po_wide){from[0], from[1], from[2], from[3], from[16], from[17], from[18], from[19]};
 #else
     po_wide loaded;
     memcpy(&loaded, from, sizeof loaded);
@@ -160,7 +158,7 @@ PO_INLINE void po_wide_scatter(double *const *to, int offset, po_wide first, po_
         _mm_storeu_pd(to[i] + offset, lanes[i % 2].twos[i / 2]);
 }
 
-#else /* The same in plain C, which compilers turn into NEON and its like. */
+#else /* The same for two lanes in plain C, which compilers turn into NEON and its like. */
 
 PO_INLINE po_wide po_wide_min(po_wide a, po_wide b)
 {
@@ -197,11 +195,8 @@ PO_INLINE po_wide po_wide_greatest(po_wide x)
 
 PO_INLINE void po_wide_gather(const double *const *from, int offset, po_wide *first, po_wide *second)
 {
-    *first = *second = po_wide_splat(0);
-    PO_EACH_WIDE (i) {
-        (*first)[i] = from[i][offset];
-        (*second)[i] = from[i][offset + 1];
-    }
+    *first = (po_wide){from[0][offset], from[1][offset]};
+    *second = (po_wide){from[0][offset + 1], from[1][offset + 1]};
 }
 
 PO_INLINE void po_wide_scatter(double *const *to, int offset, po_wide first, po_wide second)

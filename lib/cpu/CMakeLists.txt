@@ -1,8 +1,10 @@
 target_sources(polyoverlap PRIVATE cpu_backend.c dispatch.c intersect.c pair_api.c rehull.c weld.c)
 
+set(POLYOVERLAP_KERNEL_SOURCES chunk.c queries.c single.c CACHE INTERNAL "")
+
 # polyoverlap_add_kernels(NAME FLAG...): one more copy of the core, for an instruction set.
 function(polyoverlap_add_kernels isa)
-  add_library(polyoverlap_${isa} OBJECT single.c chunk.c queries.c)
+  add_library(polyoverlap_${isa} OBJECT ${POLYOVERLAP_KERNEL_SOURCES})
   polyoverlap_configure(polyoverlap_${isa})
   target_include_directories(polyoverlap_${isa} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
   target_compile_definitions(polyoverlap_${isa} PRIVATE PO_ISA=${isa})
