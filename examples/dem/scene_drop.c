@@ -8,6 +8,7 @@
 #define HEIGHT 1.0
 #define SIDE 1.0 /* Of the cube. Every body has its volume. */
 #define DENSITY 2500.0
+#define HOLD 0.3 /* Longer than a period of the contact's ringing. */
 
 enum { TYPES = 3, BOUNCES_SHOWN = 5 };
 static const char *const names[TYPES] = {"vertex on vertex", "vertex on face", "edge across edge"};
@@ -19,8 +20,8 @@ typedef struct faller {
     bool rising;
     size_t bounces;
     double peaks[BOUNCES_SHOWN], lowest;
-    double unsettled_at; /* The last time that the force was over 0.1% off the weight. */
-    double sideways;     /* The largest sideways force until then, over the weight or the vertical force. */
+    double unsettled_at; /* When the force was last 0.1% off the weight, before it settled. */
+    double sideways;     /* The largest ratio of sideways to vertical force until then. */
     double sideways_yet;
     double toppled_at; /* When the tilt passed a degree; 0 if it has not. */
 } faller;
@@ -67,6 +68,11 @@ static double height_of(const world *state, const faller *one)
     return HEIGHT + state->bodies.poses[one->body].position[2] - one->start.position[2];
 }
 
+static bool has_settled(const world *state, const faller *one)
+{
+return state->time - one->unsettled_at > HOLD;
+}
+
 static void watch(const world *state, faller *one)
 {
     const body *it = &state->bodies.items[one->body];
@@ -77,7 +83,7 @@ static void watch(const world *state, faller *one)
     one->lowest = fmin(one->lowest, height);
     one->sideways_yet =
         fmax(one->sideways_yet, hypot(it->force.x, it->force.y) / (it->force.z > 0 ? it->force.z : weight));
-    if (fabs(it->force.z - weight) > 1e-3 * weight) {
+    if (!has_settled(state, one) && fabs(it->force.z - weight) > 1e-3 * weight) {
         one->unsettled_at = state->time;
         one->sideways = one->sideways_yet;
     }
@@ -106,10 +112,11 @@ static void report(const world *state, const faller *one, const char *name)
         printf(" %.6f", one->peaks[i]);
     printf(one->bounces ? " m\n" : " none\n");
     printf("%s, deepest: %.3g m\n", name, -one->lowest);
-    printf("%s, sideways over vertical force: %.2g\n", name, one->sideways);
     printf("%s, last force over weight: %.7f\n", name, it->force.z / (it->mass * GRAVITY));
-    if (state->time - one->unsettled_at > 0.1)
-        printf("%s, settled at: %.3f s\n", name, one->unsettled_at);
+    if (has_settled(state, one)) {
+printf("%s, settled at: %.3f s\n", name, one->unsettled_at);
+printf("%s, sideways over vertical force: %.2g\n", name, one->sideways);
+}
     if (one->toppled_at > 0)
         printf("%s, toppled at: %.3f s\n", name, one->toppled_at);
 }
@@ -120,7 +127,7 @@ void scene_drop(char **arguments)
         "drop",
         "Usage: polyoverlap-dem drop --out DIR [OPTION...]\n\n"
         "Three bodies fall 1 m: vertex on vertex, vertex on face, and edge across edge. Nothing keeps them\n"
-        "upright. One has settled when its force stays within 0.1% of its weight.\n",
+        "upright. One has settled when its force stays within 0.1% of its weight for 0.3 s.\n",
         .law = CONTACT_LAW_PAPER,
         .restitution = 0.1,
         .friction = 0.5,

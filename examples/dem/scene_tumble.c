@@ -44,7 +44,7 @@ static double collide(run *job, size_t collisions)
         drift = fmax(drift, fabs(energy / first - 1));
         if (written != state->collisions) {
             written = state->collisions;
-            fprintf(job->csv, "%.6g,%zu,%.12g,%.6g\n", state->time, written, energy, energy / first - 1);
+            fprintf(job->csv, "%.6g,%zu,%.12g,%.6g\n", state->time, written, energy, drift);
             if (written >= 20)
                 job->plan.duration = state->time * collisions / written;
         }
@@ -73,7 +73,7 @@ void scene_tumble(char **arguments)
     contact_law_set_tip(&job.world.law, RADIUS, job.world.bodies.items[0].mass * SPEED * SPEED / depth,
                         depth);
     run_start(&job, &(run_plan){collisions * SPACING / (ROCKS * SPEED), 2 * SPEED,
-                                "time_s,collisions,energy_J,change"});
+                                "time_s,collisions,energy_J,drift"});
     const double drift = collide(&job, collisions);
     run_finish(&job);
     printf("collisions: %zu\nenergy drift: %.3g\n", job.world.collisions, drift);

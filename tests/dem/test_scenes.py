@@ -11,7 +11,7 @@ TYPES = ("vertex on vertex", "vertex on face", "edge across edge")
 
 class Drop(ProgramTest):
     def test_bodies_settle_upright_and_sooner_with_less_restitution(self):
-        dull = self.findings("drop --frames 0 --step 0.1 --duration 1.5")
+        dull = self.findings("drop --frames 0 --step 0.1")
         table = self.columns("drop.csv")
         lively = self.findings("drop --frames 0 --step 0.1 --duration 3 --restitution 0.3")
         for name in TYPES:
