@@ -70,7 +70,7 @@ static double height_of(const world *state, const faller *one)
 
 static bool has_settled(const world *state, const faller *one)
 {
-return state->time - one->unsettled_at > HOLD;
+    return state->time - one->unsettled_at > HOLD;
 }
 
 static void watch(const world *state, faller *one)
@@ -114,9 +114,9 @@ static void report(const world *state, const faller *one, const char *name)
     printf("%s, deepest: %.3g m\n", name, -one->lowest);
     printf("%s, last force over weight: %.7f\n", name, it->force.z / (it->mass * GRAVITY));
     if (has_settled(state, one)) {
-printf("%s, settled at: %.3f s\n", name, one->unsettled_at);
-printf("%s, sideways over vertical force: %.2g\n", name, one->sideways);
-}
+        printf("%s, settled at: %.3f s\n", name, one->unsettled_at);
+        printf("%s, sideways over vertical force: %.2g\n", name, one->sideways);
+    }
     if (one->toppled_at > 0)
         printf("%s, toppled at: %.3f s\n", name, one->toppled_at);
 }
