@@ -9,47 +9,80 @@ static double equal_radius(double volume)
     return cbrt(volume * 3 / (4 * PI));
 }
 
-/* Presses each face a little into a wall, so that a side which a mesh file has cut into triangles counts
- * whole. A round shape has no large face, but flattens under load: hence the least value. */
-static double flat_area_of(const po_shape *shape, double radius)
+static po_shape *hull_of(const po_compound *solid)
 {
-    const size_t count = po_shape_face_count(shape);
-    double *planes = resize(NULL, count, sizeof(double[4])), area = radius * radius / 2;
-    po_shape *wall;
-    require(po_shape_planes(shape, planes, count), "reading a shape");
+    double *xyz = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < po_compound_piece_count(solid); ++i) {
+        const po_shape *piece = po_compound_piece(solid, i);
+        const size_t more = po_shape_vertex_count(piece);
+        xyz = resize(xyz, count + more, sizeof(double[3]));
+        require(po_shape_vertices(piece, xyz + 3 * count, more), "reading a shape");
+        count += more;
+    }
+    po_shape *hull;
+    require(po_shape_from_points(xyz, count, NULL, &hull), "measuring a shape");
+    free(xyz);
+    return hull;
+}
+
+/* Presses each face of the hull a little into a wall, so that a side which is cut into triangles counts
+ * whole. A round shape has no large face, but flattens under load: hence the least value. */
+static double flat_area_of(const po_compound *solid, double radius)
+{
+    po_shape *hull = hull_of(solid), *wall;
+    const size_t count = po_shape_face_count(hull);
+    double *planes = resize(NULL, count, sizeof(double[4])), largest = radius * radius / 2;
+    require(po_shape_planes(hull, planes, count), "reading a shape");
     require(po_shape_half_space(&wall), "making a wall");
     const po_pose in_place = {.rotation = {1, 0, 0, 0}, .scale = 1};
+    po_compound_pair touch = {0};
     for (size_t face = 0; face < count; ++face) {
         const vec3 normal = vec_from(planes + 4 * face);
         po_pose pressed = {.scale = 1};
         vec_store(times(planes[4 * face + 3] * 0.99, normal), pressed.position);
         rotation_from_z(times(-1, normal), pressed.rotation);
-        po_contact contact;
-        require(po_collide(wall, &pressed, shape, &in_place, NULL, &contact), "measuring a shape");
-        area = fmax(area, contact.area);
+        require(po_compound_collide_shape(solid, &in_place, wall, &pressed, &touch), "measuring a shape");
+        double area = 0;
+        for (size_t i = 0; i < touch.contact_count; ++i)
+            area += touch.contacts[i].area;
+        largest = fmax(largest, area);
     }
+    po_compound_pair_release(&touch);
     po_shape_destroy(wall);
+    po_shape_destroy(hull);
     free(planes);
-    return area;
+    return largest;
 }
 
-static uint32_t keep_form(bodies *all, const form *made)
+static uint32_t keep_form(bodies *all, form made)
 {
-    uint32_t index;
-    require(po_backend_add_shape(all->backend, made->shape, &index), "adding a shape");
-    all->forms = resize(all->forms, ++all->form_count, sizeof(form));
-    all->forms[index] = *made;
-    return index;
+    const size_t pieces = po_compound_piece_count(made.solid);
+    made.pieces = resize(NULL, pieces, sizeof(uint32_t));
+    require(po_backend_add_compound(all->backend, made.solid, made.pieces, pieces), "adding a shape");
+    all->has_compounds |= pieces > 1;
+    all->forms = resize(all->forms, all->form_count + 1, sizeof(form));
+    all->forms[all->form_count] = made;
+    return (uint32_t)all->form_count++;
+}
+
+uint32_t bodies_add_compound_form(bodies *all, const po_part *parts, size_t count)
+{
+    form made = {.is_wall = false};
+    po_compound *given;
+    require(po_compound_create(parts, count, NULL, &given), "joining a body's parts");
+    require(po_compound_to_principal_frame(given, &made.solid, &made.as_given), "finding a principal frame");
+    po_compound_destroy(given);
+    require(po_compound_mass_properties(made.solid, &made.unit), "weighing a shape");
+    made.flat_area = flat_area_of(made.solid, equal_radius(made.unit.volume));
+    return keep_form(all, made);
 }
 
 uint32_t bodies_add_form(bodies *all, po_shape *shape)
 {
-    form made = {.is_wall = false};
-    require(po_shape_to_principal_frame(shape, &made.shape, &made.as_given), "finding a principal frame");
+    const uint32_t index = bodies_add_compound_form(all, &(po_part){.shape = shape}, 1);
     po_shape_destroy(shape);
-    require(po_shape_mass_properties(made.shape, &made.unit), "weighing a shape");
-    made.flat_area = flat_area_of(made.shape, equal_radius(made.unit.volume));
-    return keep_form(all, &made);
+    return index;
 }
 
 uint32_t bodies_add_box_form(bodies *all, vec3 size)
@@ -67,6 +100,7 @@ size_t bodies_add(bodies *all, uint32_t form_index, const po_pose *pose, double 
         all->items = resize(all->items, all->capacity, sizeof(body));
         all->poses = resize(all->poses, all->capacity, sizeof(po_pose));
         all->form_of = resize(all->form_of, all->capacity, sizeof(uint32_t));
+all->solids = resize(all->solids, all->capacity, sizeof(po_compound_body));
     }
     const po_mass_properties *unit = &all->forms[form_index].unit;
     const double volume = unit->volume * pow(placed.scale, 3), *moments = unit->principal_moments;
@@ -80,16 +114,20 @@ size_t bodies_add(bodies *all, uint32_t form_index, const po_pose *pose, double 
     all->items[all->count] = made;
     all->poses[all->count] = placed;
     all->form_of[all->count] = form_index;
+all->solids[all->count] = (po_compound_body){all->forms[form_index].solid, all->forms[form_index].pieces};
     return all->count++;
 }
 
 size_t bodies_add_wall(bodies *all, vec3 point, vec3 normal, double friction)
 {
     form wall = {.is_wall = true};
-    require(po_shape_half_space(&wall.shape), "making a wall");
+    po_shape *half_space;
+require(po_shape_half_space(&half_space), "making a wall");
+require(po_compound_create(&(po_part){.shape = half_space}, 1, NULL, &wall.solid), "making a wall");
+po_shape_destroy(half_space);
     po_pose pose = {.position = {point.x, point.y, point.z}, .scale = 1};
     rotation_from_z(normal, pose.rotation);
-    return bodies_add(all, keep_form(all, &wall), &pose, 0, friction);
+    return bodies_add(all, keep_form(all, wall), &pose, 0, friction);
 }
 
 po_pose bodies_upright(const bodies *all, uint32_t form_index, vec3 centre)
@@ -99,29 +137,16 @@ po_pose bodies_upright(const bodies *all, uint32_t form_index, vec3 centre)
     return pose;
 }
 
-void bodies_bounds(const form *its, const po_pose *pose, double low[3], double high[3])
-{
-    double *xyz = vertices_of(its->shape);
-    for (size_t i = 0; i < po_shape_vertex_count(its->shape); ++i) {
-        double point[3];
-        vec_store(
-            add_times(vec_from(pose->position), pose->scale, turn(pose->rotation, vec_from(xyz + 3 * i))),
-            point);
-        for (int axis = 0; axis < 3; ++axis) {
-            low[axis] = i && low[axis] < point[axis] ? low[axis] : point[axis];
-            high[axis] = i && high[axis] > point[axis] ? high[axis] : point[axis];
-        }
-    }
-    free(xyz);
-}
-
 void bodies_release(bodies *all)
 {
-    for (size_t i = 0; i < all->form_count; ++i)
-        po_shape_destroy(all->forms[i].shape);
+    for (size_t i = 0; i < all->form_count; ++i) {
+po_compound_destroy(all->forms[i].solid);
+free(all->forms[i].pieces);
+}
     po_backend_destroy(all->backend);
     free(all->forms);
     free(all->items);
     free(all->poses);
     free(all->form_of);
+free(all->solids);
 }

@@ -8,12 +8,13 @@
 
 #include "vec.h"
 
-/* A shape in its principal frame, or a wall. */
+/* A solid in its principal frame, or a wall. A convex one is a compound of one piece. */
 typedef struct form {
-    po_shape *shape;
+    po_compound *solid;
+    uint32_t *pieces; /* Their indices in the back end. */
     bool is_wall;
     po_mass_properties unit; /* At density 1. */
-    po_pose as_given;        /* Puts the shape where it was before it went to its principal frame. */
+    po_pose as_given;        /* Puts the solid where it was before it went to its principal frame. */
     double flat_area;        /* Of the largest flat contact that it can make. */
 } form;
 
@@ -28,23 +29,25 @@ typedef struct body {
     vec3 inverse_moments;
 } body;
 
-/* Poses and the forms' indices have arrays of their own, which a po_batch reads as they are. */
+/* What a batch reads has arrays of its own, so that nothing is copied for it. */
 typedef struct bodies {
-    po_backend *backend; /* Holds the forms' shapes, under the same indices. */
+    po_backend *backend;
+    bool has_compounds; /* If not, a form's index is also that of its only piece in the back end. */
     size_t form_count;
     form *forms;
     size_t count, capacity;
     body *items;
     po_pose *poses;
     uint32_t *form_of;
+    po_compound_body *solids;
 } bodies;
 
-/* These return the form's index. The first destroys the shape, once it has made its copy. */
+/* These return the form's index. The second destroys the shape, once it has made its copy. */
+uint32_t bodies_add_compound_form(bodies *all, const po_part *parts, size_t count);
 uint32_t bodies_add_form(bodies *all, po_shape *shape);
 uint32_t bodies_add_box_form(bodies *all, vec3 size);
 
-/* Adds a body at rest, and returns its index. The pose places the principal frame. Density 0 makes a fixture.
- */
+/* Adds a body at rest, and returns its index. The pose is its principal frame's. A fixture has density 0. */
 size_t bodies_add(bodies *all, uint32_t form_index, const po_pose *pose, double density, double friction);
 
 /* Adds a fixed half-space, with the unit normal that points out of it. */
@@ -52,9 +55,6 @@ size_t bodies_add_wall(bodies *all, vec3 point, vec3 normal, double friction);
 
 /* The pose that has a form's centre at a place, and its axes as they were given. */
 po_pose bodies_upright(const bodies *all, uint32_t form_index, vec3 centre);
-
-/* The box round a posed form, in world axes. Not for a wall. */
-void bodies_bounds(const form *its, const po_pose *pose, double low[3], double high[3]);
 
 void bodies_release(bodies *all);
 

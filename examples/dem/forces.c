@@ -36,22 +36,83 @@ static void apply_contact(world *state, po_pair pair, const po_contact *contact,
     ++state->tally.contacts;
 }
 
-static void collide(world *state, size_t first, size_t count)
+static void follow_contact(world *state, po_pair pair, const po_contact *contact, double step, history *past)
+{
+    if (contact->volume > 0) {
+        state->collisions += !past->pressing;
+        past->pressing = true;
+        apply_contact(state, pair, contact, step, past->shear);
+    } else if (past->pressing) {
+        *past = (history){.pressing = false};
+    }
+}
+
+static uint64_t flags_of(const world *state)
+{
+    return state->wants_depth || contact_law_needs_depth(&state->law) ? 0 : PO_SKIP_DEPTH;
+}
+
+static void collide_convex(world *state, size_t first, size_t count, double step)
 {
     const pair_list *list = &state->neighbours.now;
-    const po_batch batch = {
-        .struct_size = sizeof batch,
-        .flags = state->wants_depth || contact_law_needs_depth(&state->law) ? 0 : PO_SKIP_DEPTH,
-        .body_count = state->bodies.count,
-        .shapes = state->bodies.form_of,
-        .poses = state->bodies.poses,
-        .pair_count = count,
-        .pairs = list->pairs + first,
-        .caches = list->caches + first,
-        .contacts = state->contacts};
+    const po_batch batch = {.struct_size = sizeof batch,
+                            .flags = flags_of(state),
+                            .body_count = state->bodies.count,
+                            .shapes = state->bodies.form_of,
+                            .poses = state->bodies.poses,
+                            .pair_count = count,
+                            .pairs = list->pairs + first,
+                            .caches = list->caches + first,
+                            .contacts = state->contacts};
     const double start = wall_seconds();
     require(po_backend_collide(state->bodies.backend, &batch), "computing the contacts");
     state->library_seconds += wall_seconds() - start;
+    for (size_t i = 0; i < count; ++i)
+        follow_contact(state, batch.pairs[i], &batch.contacts[i], step, &list->histories[first + i]);
+}
+
+/* Puts the histories in the order of this step's patches. The heirs of a patch that split share its shear. */
+static void inherit(patch_histories *own, const po_compound_pair *patches, patch_histories *spare)
+{
+    if (spare->capacity < patches->contact_count) {
+        spare->capacity = patches->contact_count;
+        spare->items = resize(spare->items, spare->capacity, sizeof(history));
+    }
+    for (size_t i = 0; i < patches->contact_count; ++i) {
+        const int32_t previous = patches->previous[i];
+        spare->items[i] = previous == PO_NO_CONTACT ? (history){.pressing = false} : own->items[previous];
+        double heirs = 0;
+        for (size_t k = 0; k < patches->contact_count; ++k)
+            heirs += patches->previous[k] == previous;
+        vec_store(times(1 / heirs, vec_from(spare->items[i].shear)), spare->items[i].shear);
+    }
+    const patch_histories old = *own;
+    *own = *spare;
+    *spare = old;
+}
+
+static void collide_compounds(world *state, size_t first, size_t count, double step)
+{
+    const pair_list *list = &state->neighbours.now;
+    const po_compound_batch batch = {.struct_size = sizeof batch,
+                                     .flags = flags_of(state),
+                                     .body_count = state->bodies.count,
+                                     .bodies = state->bodies.solids,
+                                     .poses = state->bodies.poses,
+                                     .pair_count = count,
+                                     .pairs = list->pairs + first,
+                                     .results = list->patches + first};
+    const double start = wall_seconds();
+    require(po_backend_collide_compounds(state->bodies.backend, &batch, &state->workspace), "computing the contacts");
+    state->library_seconds += wall_seconds() - start;
+    for (size_t i = 0; i < count; ++i) {
+        const po_compound_pair *patches = &batch.results[i];
+        patch_histories *pasts = &list->patch_histories[first + i];
+        if (patches->contact_count > 0)
+            inherit(pasts, patches, &state->spare);
+        for (size_t k = 0; k < patches->contact_count; ++k)
+            follow_contact(state, batch.pairs[i], &patches->contacts[k], step, &pasts->items[k]);
+    }
 }
 
 void world_compute_forces(world *state, double step)
@@ -67,16 +128,9 @@ void world_compute_forces(world *state, double step)
     state->tally = (tally){0};
     for (size_t first = 0; first < list->count; first += most) {
         const size_t count = list->count - first < most ? list->count - first : most;
-        collide(state, first, count);
-        for (size_t i = 0; i < count; ++i) {
-            history *past = &list->histories[first + i];
-            if (state->contacts[i].volume > 0) {
-                state->collisions += !past->pressing;
-                past->pressing = true;
-                apply_contact(state, list->pairs[first + i], &state->contacts[i], step, past->shear);
-            } else if (past->pressing) {
-                *past = (history){.pressing = false};
-            }
-        }
+        if (state->bodies.has_compounds)
+            collide_compounds(state, first, count, step);
+        else
+            collide_convex(state, first, count, step);
     }
 }

@@ -1,5 +1,7 @@
 #include "grains.h"
 
+#include <stdlib.h>
+
 #include "program.h"
 
 /* The upper bits of Knuth's linear congruence. */
@@ -37,12 +39,27 @@ void grains_add_rocks(bodies *all, uint64_t *seed)
 
 void grains_add_mesh(bodies *all, const char *path)
 {
-    mesh file = read_mesh(path, MESH_SPLIT_FILE);
-    double origin[3];
-    po_shape *shape;
-    require(mesh_part_shape(&file.parts[0], origin, &shape), path);
+    mesh file = read_mesh(path, MESH_SPLIT_AUTO);
+    const size_t count = file.part_count;
+    po_part *parts = resize(NULL, count, sizeof(po_part));
+    po_pose *poses = resize(NULL, count, sizeof(po_pose));
+    const vec3 origin = vec_from(file.parts[0].xyz); /* The grain may lie far from the file's own. */
+    for (size_t i = 0; i < count; ++i) {
+        po_shape *hull;
+        poses[i] = (po_pose){.rotation = {1, 0, 0, 0}, .scale = 1};
+        const po_status status = mesh_part_shape(&file.parts[i], poses[i].position, &hull);
+        if (status != PO_OK)
+            quit(EXIT_RUN, "%s, part %zu: %s", path, i + 1, po_status_string(status));
+        vec_store(sub(vec_from(poses[i].position), origin), poses[i].position);
+        parts[i] = (po_part){hull, &poses[i]};
+    }
+    bodies_add_compound_form(all, parts, count);
+    printf("%s: %zu convex part%s\n", path, count, count == 1 ? "" : "s");
+    for (size_t i = 0; i < count; ++i)
+        po_shape_destroy((po_shape *)parts[i].shape);
+    free(parts);
+    free(poses);
     mesh_release(&file);
-    bodies_add_form(all, shape);
 }
 
 po_pose grains_random_pose(const form *grain, double radius, uint64_t *seed)

@@ -13,7 +13,7 @@ vec3 random_vector(uint64_t *seed);
 /* Adds ROCK_FORMS angular rocks of 12 to 19 vertices. */
 void grains_add_rocks(bodies *all, uint64_t *seed);
 
-/* Adds the body in a mesh file. */
+/* Adds the union of the convex hulls of a mesh file's parts. */
 void grains_add_mesh(bodies *all, const char *path);
 
 /* A pose at the origin, turned at random, that gives a form the volume of a ball of this radius. */

@@ -26,7 +26,7 @@ static bounds bounds_of(const bodies *all, size_t i, double margin)
     const form *its = &all->forms[all->form_of[i]];
     if (its->is_wall)
         return made;
-    bodies_bounds(its, &all->poses[i], made.low, made.high);
+    require(po_compound_bounds(its->solid, &all->poses[i], made.low, made.high), "bounding a body");
     for (int axis = 0; axis < 3; ++axis)
         made.low[axis] -= margin, made.high[axis] += margin;
     return made;
@@ -106,8 +106,7 @@ static void insert_pair(pair_list *list, po_pair pair)
     if (list->count == list->capacity) {
         list->capacity += list->capacity / 4 + 256;
         list->pairs = resize(list->pairs, list->capacity, sizeof(po_pair));
-        list->caches = resize(list->caches, list->capacity, sizeof(po_cache));
-        list->histories = resize(list->histories, list->capacity, sizeof(history));
+        
     }
     size_t at = list->count++;
     for (; at > 0 && list->pairs[at - 1].a == pair.a && list->pairs[at - 1].b > pair.b; --at)
@@ -151,18 +150,48 @@ static uint64_t key_of(po_pair pair)
     return (uint64_t)pair.a << 32 | pair.b;
 }
 
-/* Both lists are in order, so one pass finds the pairs that they share. */
-static void carry_over(const pair_list *before, pair_list *now)
+/* Both lists are in order, so `at` only moves on, and one pass finds the pairs that they share. */
+static bool find_pair(const pair_list *list, po_pair pair, size_t *at)
 {
-    size_t old = 0;
-    for (size_t i = 0; i < now->count; ++i) {
-        const uint64_t key = key_of(now->pairs[i]);
-        while (old < before->count && key_of(before->pairs[old]) < key)
-            ++old;
-        const bool stays = old < before->count && key_of(before->pairs[old]) == key;
+    while (*at < list->count && key_of(list->pairs[*at]) < key_of(pair))
+        ++*at;
+    return *at < list->count && key_of(list->pairs[*at]) == key_of(pair);
+}
+
+static void carry_caches(const pair_list *before, pair_list *now)
+{
+    now->caches = resize(now->caches, now->capacity, sizeof(po_cache));
+    now->histories = resize(now->histories, now->capacity, sizeof(history));
+    for (size_t i = 0, old = 0; i < now->count; ++i) {
+        const bool stays = find_pair(before, now->pairs[i], &old);
         now->caches[i] = stays ? before->caches[old] : (po_cache){{0}};
         now->histories[i] = stays ? before->histories[old] : (history){.pressing = false};
     }
+}
+
+static void release_patches(pair_list *list)
+{
+    for (size_t i = 0; list->patches && i < list->count; ++i) {
+        po_compound_pair_release(&list->patches[i]);
+        free(list->patch_histories[i].items);
+    }
+}
+
+/* These own storage, so they move to the new list, and those left behind are released. */
+static void carry_patches(pair_list *before, pair_list *now)
+{
+    now->patches = resize(now->patches, now->capacity, sizeof(po_compound_pair));
+    now->patch_histories = resize(now->patch_histories, now->capacity, sizeof(patch_histories));
+    for (size_t i = 0, old = 0; i < now->count; ++i) {
+        const bool stays = find_pair(before, now->pairs[i], &old);
+        now->patches[i] = stays ? before->patches[old] : (po_compound_pair){0};
+        now->patch_histories[i] = stays ? before->patch_histories[old] : (patch_histories){0};
+        if (stays) {
+            before->patches[old] = (po_compound_pair){0};
+            before->patch_histories[old] = (patch_histories){0};
+        }
+    }
+    release_patches(before);
 }
 
 static void build(neighbours *near, const bodies *all)
@@ -179,7 +208,10 @@ static void build(neighbours *near, const bodies *all)
             list_later_bodies(&list, &cells, all, boxes, a);
             list_fixtures(&list, &cells, all, boxes, a);
         }
-    carry_over(&near->now, &list);
+    if (all->has_compounds)
+carry_patches(&near->now, &list);
+else
+carry_caches(&near->now, &list);
     near->before = near->now;
     near->now = list;
     near->body_count = all->count;
@@ -217,11 +249,14 @@ static void release_list(pair_list *list)
     free(list->pairs);
     free(list->caches);
     free(list->histories);
+free(list->patches);
+free(list->patch_histories);
 }
 
 void neighbours_release(neighbours *near)
 {
-    release_list(&near->now);
+    release_patches(&near->now);
+release_list(&near->now);
     release_list(&near->before);
     free(near->listed_at);
 }

@@ -5,18 +5,26 @@
 
 #include "bodies.h"
 
-/* What the force law remembers about a pair. */
+/* What the force law remembers about a contact. */
 typedef struct history {
     double shear[3];
     bool pressing;
 } history;
 
+/* The same for each contact of two compounds. */
+typedef struct patch_histories {
+size_t capacity;
+    history *items;
+} patch_histories;
+
 /* In order of a, and then of b. Body a is never a fixture. */
 typedef struct pair_list {
     size_t count, capacity;
     po_pair *pairs;
-    po_cache *caches;
+    po_cache *caches; /* With histories, if all bodies are convex. */
     history *histories;
+    po_compound_pair *patches; /* With patch_histories, if not. */
+    patch_histories *patch_histories;
 } pair_list;
 
 /* All zero but the skin, to start with. */

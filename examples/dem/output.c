@@ -99,8 +99,9 @@ static void write_frame(FILE *file, const bodies *all)
     surface *surfaces = resize(NULL, all->form_count, sizeof(surface));
     for (size_t i = 0; i < all->form_count; ++i) {
         surfaces[i] = (surface){0};
-        if (!all->forms[i].is_wall)
-            add_faces(&surfaces[i], all->forms[i].shape);
+        const form *its = &all->forms[i];
+for (size_t piece = 0; !its->is_wall && piece < po_compound_piece_count(its->solid); ++piece)
+add_faces(&surfaces[i], po_compound_piece(its->solid, piece));
     }
     size_t points = 0, polygons = 0;
     for (size_t i = 0; i < all->count; ++i) {

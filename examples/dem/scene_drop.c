@@ -55,9 +55,9 @@ static faller add_pair(run *job, uint32_t fixed, uint32_t falling, double x)
     po_pose under = bodies_upright(all, fixed, (vec3){x, 0, 0}),
             over = bodies_upright(all, falling, (vec3){x, 0, 0});
     double low[3], high[3];
-    bodies_bounds(&all->forms[fixed], &under, low, high);
+    require(po_compound_bounds(all->forms[fixed].solid, &under, low, high), "bounding a body");
     under.position[2] = -high[2];
-    bodies_bounds(&all->forms[falling], &over, low, high);
+    require(po_compound_bounds(all->forms[falling].solid, &over, low, high), "bounding a body");
     over.position[2] = HEIGHT - low[2];
     bodies_add(all, fixed, &under, 0, job->settings.friction);
     return (faller){.body = bodies_add(all, falling, &over, DENSITY, job->settings.friction), .start = over};

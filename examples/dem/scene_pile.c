@@ -108,13 +108,13 @@ static double porosity(const world *state, const pile *heap)
     require(po_shape_box(heap->width - 2 * margin, heap->width - 2 * margin, depth - 2 * margin, &sample),
             "sampling the bed");
     double solid = 0;
-    for (size_t i = 0; i < heap->grains; ++i) {
-        po_contact inside;
-        require(po_collide(sample, &place, state->bodies.forms[state->bodies.form_of[i]].shape,
-                           &state->bodies.poses[i], NULL, &inside),
-                "sampling the bed");
-        solid += inside.volume;
-    }
+po_compound_pair inside = {0};
+for (size_t i = 0; i < heap->grains; ++i) {
+require(po_compound_collide_shape(state->bodies.solids[i].compound, &state->bodies.poses[i], sample, &place, &inside), "sampling the bed");
+for (size_t k = 0; k < inside.contact_count; ++k)
+solid += inside.contacts[k].volume;
+}
+po_compound_pair_release(&inside);
     const double share = 1 - solid / po_shape_volume(sample);
     po_shape_destroy(sample);
     return share;

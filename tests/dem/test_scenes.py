@@ -76,6 +76,12 @@ class Pile(ProgramTest):
         self.assertTrue(3.5 < number(found["contacts per grain"]) < 7)
         self.assertIn("cost of its copies", found)
 
+    def test_compound_and_convex_grains_settle_together(self):
+        (self.here / "ell.obj").write_text(obj_box("a", (0, 0, 0), (2, 1, 1)) + obj_box("b", (0, 0, 0), (1, 2, 1)))
+        (self.here / "cube.obj").write_text(obj_box("cube", (0, 0, 0), (1, 1, 1)))
+        found = self.check_rest("--grains 12 --mesh ell.obj --mesh cube.obj")
+        self.assertEqual(found["ell.obj"], "2 convex parts")
+
     def test_a_lone_cube_from_a_file_lies_on_a_face(self):
         (self.here / "cube.obj").write_text(obj_box("cube", (100, 0, 0), (107, 7, 7)))
         self.check_rest("--grains 1 --mesh cube.obj --spread 0 --friction 0.1")
