@@ -12,7 +12,9 @@ from xml.etree import ElementTree
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
@@ -129,7 +131,7 @@ def draw_wall(runs: Runs) -> Figure:
     owners = [last.bodies == body for body in last.bodies]
     centres = np.array([before[own].mean(0) for own in owners])
     drops = 1e3 * (centres[:, 2] - np.array([after[own, 2].mean() for own in owners]))
-    scale = plt.cm.ScalarMappable(plt.Normalize(-1, 25), "YlOrBr")
+    scale = ScalarMappable(Normalize(-1, 25), "YlOrBr")
     colours = np.array(scale.to_rgba(drops))[:, :3]
     colours[centres[:, 2] < 0] = (0.6, 0.65, 0.72)
     figure, axes = plt.subplots(figsize=(10, 4.1))
@@ -151,7 +153,9 @@ def draw_energy(runs: Runs) -> Figure:
     for law, label, colour in LAWS:
         for step, style in ((0.1, "-"), (0.025, "--")):
             table = runs.table("dem", f"tumble --law {law} --step {step} --frames 0")
-            axes.semilogy(table["collisions"], table["drift"], style, color=colour, label=f"{label}, step {step}")
+            axes.semilogy(
+                table["collisions"], table["drift"], style, color=colour, label=f"{label}, step {step}"
+            )
     axes.set(xlabel="collisions", ylabel="largest relative change in energy so far", ylim=(1e-9, 1))
     axes.legend(ncols=2, loc="lower right")
     return figure

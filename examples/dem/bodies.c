@@ -100,7 +100,7 @@ size_t bodies_add(bodies *all, uint32_t form_index, const po_pose *pose, double 
         all->items = resize(all->items, all->capacity, sizeof(body));
         all->poses = resize(all->poses, all->capacity, sizeof(po_pose));
         all->form_of = resize(all->form_of, all->capacity, sizeof(uint32_t));
-all->solids = resize(all->solids, all->capacity, sizeof(po_compound_body));
+        all->solids = resize(all->solids, all->capacity, sizeof(po_compound_body));
     }
     const po_mass_properties *unit = &all->forms[form_index].unit;
     const double volume = unit->volume * pow(placed.scale, 3), *moments = unit->principal_moments;
@@ -114,7 +114,7 @@ all->solids = resize(all->solids, all->capacity, sizeof(po_compound_body));
     all->items[all->count] = made;
     all->poses[all->count] = placed;
     all->form_of[all->count] = form_index;
-all->solids[all->count] = (po_compound_body){all->forms[form_index].solid, all->forms[form_index].pieces};
+    all->solids[all->count] = (po_compound_body){all->forms[form_index].solid, all->forms[form_index].pieces};
     return all->count++;
 }
 
@@ -122,9 +122,9 @@ size_t bodies_add_wall(bodies *all, vec3 point, vec3 normal, double friction)
 {
     form wall = {.is_wall = true};
     po_shape *half_space;
-require(po_shape_half_space(&half_space), "making a wall");
-require(po_compound_create(&(po_part){.shape = half_space}, 1, NULL, &wall.solid), "making a wall");
-po_shape_destroy(half_space);
+    require(po_shape_half_space(&half_space), "making a wall");
+    require(po_compound_create(&(po_part){.shape = half_space}, 1, NULL, &wall.solid), "making a wall");
+    po_shape_destroy(half_space);
     po_pose pose = {.position = {point.x, point.y, point.z}, .scale = 1};
     rotation_from_z(normal, pose.rotation);
     return bodies_add(all, keep_form(all, wall), &pose, 0, friction);
@@ -140,13 +140,13 @@ po_pose bodies_upright(const bodies *all, uint32_t form_index, vec3 centre)
 void bodies_release(bodies *all)
 {
     for (size_t i = 0; i < all->form_count; ++i) {
-po_compound_destroy(all->forms[i].solid);
-free(all->forms[i].pieces);
-}
+        po_compound_destroy(all->forms[i].solid);
+        free(all->forms[i].pieces);
+    }
     po_backend_destroy(all->backend);
     free(all->forms);
     free(all->items);
     free(all->poses);
     free(all->form_of);
-free(all->solids);
+    free(all->solids);
 }

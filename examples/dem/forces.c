@@ -103,7 +103,8 @@ static void collide_compounds(world *state, size_t first, size_t count, double s
                                      .pairs = list->pairs + first,
                                      .results = list->patches + first};
     const double start = wall_seconds();
-    require(po_backend_collide_compounds(state->bodies.backend, &batch, &state->workspace), "computing the contacts");
+    require(po_backend_collide_compounds(state->bodies.backend, &batch, &state->workspace),
+            "computing the contacts");
     state->library_seconds += wall_seconds() - start;
     for (size_t i = 0; i < count; ++i) {
         const po_compound_pair *patches = &batch.results[i];

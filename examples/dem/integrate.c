@@ -83,6 +83,6 @@ void world_release(world *state)
     bodies_release(&state->bodies);
     neighbours_release(&state->neighbours);
     free(state->contacts);
-po_workspace_release(&state->workspace);
-free(state->spare.items);
+    po_workspace_release(&state->workspace);
+    free(state->spare.items);
 }

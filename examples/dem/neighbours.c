@@ -106,7 +106,6 @@ static void insert_pair(pair_list *list, po_pair pair)
     if (list->count == list->capacity) {
         list->capacity += list->capacity / 4 + 256;
         list->pairs = resize(list->pairs, list->capacity, sizeof(po_pair));
-        
     }
     size_t at = list->count++;
     for (; at > 0 && list->pairs[at - 1].a == pair.a && list->pairs[at - 1].b > pair.b; --at)
@@ -209,9 +208,9 @@ static void build(neighbours *near, const bodies *all)
             list_fixtures(&list, &cells, all, boxes, a);
         }
     if (all->has_compounds)
-carry_patches(&near->now, &list);
-else
-carry_caches(&near->now, &list);
+        carry_patches(&near->now, &list);
+    else
+        carry_caches(&near->now, &list);
     near->before = near->now;
     near->now = list;
     near->body_count = all->count;
@@ -249,14 +248,14 @@ static void release_list(pair_list *list)
     free(list->pairs);
     free(list->caches);
     free(list->histories);
-free(list->patches);
-free(list->patch_histories);
+    free(list->patches);
+    free(list->patch_histories);
 }
 
 void neighbours_release(neighbours *near)
 {
     release_patches(&near->now);
-release_list(&near->now);
+    release_list(&near->now);
     release_list(&near->before);
     free(near->listed_at);
 }

@@ -13,7 +13,7 @@ typedef struct history {
 
 /* The same for each contact of two compounds. */
 typedef struct patch_histories {
-size_t capacity;
+    size_t capacity;
     history *items;
 } patch_histories;
 

@@ -100,8 +100,8 @@ static void write_frame(FILE *file, const bodies *all)
     for (size_t i = 0; i < all->form_count; ++i) {
         surfaces[i] = (surface){0};
         const form *its = &all->forms[i];
-for (size_t piece = 0; !its->is_wall && piece < po_compound_piece_count(its->solid); ++piece)
-add_faces(&surfaces[i], po_compound_piece(its->solid, piece));
+        for (size_t piece = 0; !its->is_wall && piece < po_compound_piece_count(its->solid); ++piece)
+            add_faces(&surfaces[i], po_compound_piece(its->solid, piece));
     }
     size_t points = 0, polygons = 0;
     for (size_t i = 0; i < all->count; ++i) {

@@ -5,6 +5,11 @@
 #include "run.h"
 #include "scenes.h"
 
+static const char usage[] =
+    "Usage: polyoverlap-dem drop --out DIR [OPTION...]\n\n"
+    "Three bodies fall 1 m: vertex on vertex, vertex on face, and edge across edge. Nothing keeps\n"
+    "them upright. One has settled when its force stays within 0.1% of its weight for 0.3 s.\n";
+
 #define HEIGHT 1.0
 #define SIDE 1.0 /* Of the cube. Every body has its volume. */
 #define DENSITY 2500.0
@@ -123,12 +128,7 @@ static void report(const world *state, const faller *one, const char *name)
 
 void scene_drop(char **arguments)
 {
-    const run_settings defaults = {
-        "drop",
-        "Usage: polyoverlap-dem drop --out DIR [OPTION...]\n\n"
-        "Three bodies fall 1 m: vertex on vertex, vertex on face, and edge across edge. Nothing keeps them\n"
-        "upright. One has settled when its force stays within 0.1% of its weight for 0.3 s.\n",
-        .law = CONTACT_LAW_PAPER,
+    const run_settings defaults = {.name = "drop", .usage = usage, .law = CONTACT_LAW_PAPER,
         .restitution = 0.1,
         .friction = 0.5,
         .step_share = 0.01,

@@ -3,6 +3,12 @@
 #include "run.h"
 #include "scenes.h"
 
+static const char usage[] =
+    "Usage: polyoverlap-dem masonry --out DIR [OPTION...]\n\n"
+    "A dry-jointed wall, 1100 by 400 mm, cracks as the frictionless support under its right 500 mm\n"
+    "sinks. The reaction and its scatter are the mean and the deviation over the last quarter of the\n"
+    "steps.\n";
+
 #define HALF_BLOCK 0.1 /* Also the wall's thickness. */
 #define COURSE 0.05
 #define UNIT_WEIGHT 12e3
@@ -91,13 +97,7 @@ static void report_parts(const bodies *all, const vec3 centres[BLOCKS], double s
 
 void scene_masonry(char **arguments)
 {
-    const run_settings defaults = {
-        "masonry",
-        "Usage: polyoverlap-dem masonry --out DIR [OPTION...]\n\n"
-        "A dry-jointed wall, 1100 by 400 mm, cracks as the frictionless support under its right 500 mm "
-        "sinks.\n"
-        "The reaction and its scatter are the mean and the deviation over the last quarter of the steps.\n",
-        .restitution = 0.5,
+    const run_settings defaults = {.name = "masonry", .usage = usage, .restitution = 0.5,
         .friction = tan(20 * DEGREE),
         .step_share = 0.15,
         .frames = 40};

@@ -7,6 +7,12 @@
 #include "run.h"
 #include "scenes.h"
 
+static const char usage[] =
+    "Usage: polyoverlap-dem pile --out DIR [OPTION...]\n\n"
+    "Grains fall into a box, and the run ends once they have stayed at rest. They are built-in rocks,\n"
+    "or come from mesh files. A file is one grain: the union of the convex hulls of its parts. A\n"
+    "grain's diameter is that of the ball of equal volume, whatever the file's units.\n";
+
 #define DENSITY 2650.0
 #define AT_REST 1e-6 /* Kinetic energy, over the work of lifting every grain by one diameter. */
 
@@ -108,13 +114,15 @@ static double porosity(const world *state, const pile *heap)
     require(po_shape_box(heap->width - 2 * margin, heap->width - 2 * margin, depth - 2 * margin, &sample),
             "sampling the bed");
     double solid = 0;
-po_compound_pair inside = {0};
-for (size_t i = 0; i < heap->grains; ++i) {
-require(po_compound_collide_shape(state->bodies.solids[i].compound, &state->bodies.poses[i], sample, &place, &inside), "sampling the bed");
-for (size_t k = 0; k < inside.contact_count; ++k)
-solid += inside.contacts[k].volume;
-}
-po_compound_pair_release(&inside);
+    po_compound_pair inside = {0};
+    for (size_t i = 0; i < heap->grains; ++i) {
+        require(po_compound_collide_shape(state->bodies.solids[i].compound, &state->bodies.poses[i], sample,
+                                          &place, &inside),
+                "sampling the bed");
+        for (size_t k = 0; k < inside.contact_count; ++k)
+            solid += inside.contacts[k].volume;
+    }
+    po_compound_pair_release(&inside);
     const double share = 1 - solid / po_shape_volume(sample);
     po_shape_destroy(sample);
     return share;
@@ -177,16 +185,10 @@ static void report(const run *job, const pile *heap, double rested_at, double se
 
 void scene_pile(char **arguments)
 {
-    const run_settings defaults = {"pile",
-                                   "Usage: polyoverlap-dem pile --out DIR [OPTION...]\n\n"
-                                   "Grains fall into a box, and the run ends once they have stayed at rest. "
-                                   "They are built-in rocks, or\n"
-                                   "come from mesh files. A grain's diameter is that of the ball of equal "
-                                   "volume, whatever a file's units.\n",
-                                   .restitution = 0.4,
-                                   .friction = 0.5,
-                                   .step_share = 0.6,
-                                   .frames = 20};
+    const run_settings defaults = {.name = "pile", .usage = usage, .restitution = 0.4,
+        .friction = 0.5,
+        .step_share = 0.6,
+        .frames = 20};
     size_t argument_count = 0;
     while (arguments[argument_count])
         ++argument_count;

@@ -4,6 +4,11 @@
 #include "run.h"
 #include "scenes.h"
 
+static const char usage[] =
+    "Usage: polyoverlap-dem tumble --out DIR [OPTION...]\n\n"
+    "27 rocks collide in a closed box, without gravity. The drift is the largest change in their\n"
+    "energy at any step, over the energy at the start.\n";
+
 #define RADIUS 0.05
 #define SPACING (3.6 * RADIUS)
 #define DENSITY 2500.0
@@ -55,12 +60,7 @@ static double collide(run *job, size_t collisions)
 
 void scene_tumble(char **arguments)
 {
-    const run_settings defaults = {"tumble",
-                                   "Usage: polyoverlap-dem tumble --out DIR [OPTION...]\n\n"
-                                   "27 rocks collide in a closed box, without gravity. The drift is the "
-                                   "largest change in their energy at\n"
-                                   "any step, over the energy at the start.\n",
-                                   .restitution = 1, .step_share = 0.1, .frames = 100};
+    const run_settings defaults = {.name = "tumble", .usage = usage, .restitution = 1, .step_share = 0.1, .frames = 100};
     size_t collisions = 1000, seed = 1;
     const option own[] = {{"--collisions", "N", "when to stop", .count = &collisions, .low = 1, .high = 1e9},
                           {"--seed", "N", "for the rocks and their motion", .count = &seed, .high = 1e9},

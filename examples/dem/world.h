@@ -19,11 +19,11 @@ typedef struct world {
     vec3 gravity;
     double step, time;
     size_t steps;
-    bool wants_depth;  /* Even if the law does not. */
-    size_t batch_size; /* Pairs in one call of the library. */
+    bool wants_depth;     /* Even if the law does not. */
+    size_t batch_size;    /* Pairs in one call of the library. */
     po_contact *contacts; /* Scratch, as are the next two. */
-po_workspace workspace;
-patch_histories spare;
+    po_workspace workspace;
+    patch_histories spare;
     tally tally;
     size_t collisions;      /* Contacts that have begun since the start. */
     double library_seconds; /* Spent in batches, by the clock on the wall. */

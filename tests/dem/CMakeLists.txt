@@ -7,14 +7,18 @@ find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
   return()
 endif()
-set(groups Drop Masonry Tumble Pile Files)
-if(TARGET polyoverlap_opencl)
-  list(APPEND groups OpenCL)
-endif()
-foreach(group IN LISTS groups)
+function(add_scene_tests group)
   string(TOLOWER dem_${group} name)
-  add_test(NAME ${name}
-    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_scenes.py $<TARGET_FILE:polyoverlap_dem> ${group})
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "OMP_NUM_THREADS=1;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache")
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_scenes.py
+    $<TARGET_FILE:polyoverlap_dem> ${group})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;${ARGN}")
+endfunction()
+
+foreach(group Drop Masonry Tumble Pile Files)
+  add_scene_tests(${group})
 endforeach()
+if(TARGET polyoverlap_opencl)
+  # After the back end's own test, which leaves the kernels compiled. Drivers keep memory to the end.
+  add_scene_tests(OpenCL POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache ASAN_OPTIONS=detect_leaks=0)
+  set_tests_properties(dem_opencl PROPERTIES DEPENDS opencl)
+endif()

@@ -77,7 +77,9 @@ class Pile(ProgramTest):
         self.assertIn("cost of its copies", found)
 
     def test_compound_and_convex_grains_settle_together(self):
-        (self.here / "ell.obj").write_text(obj_box("a", (0, 0, 0), (2, 1, 1)) + obj_box("b", (0, 0, 0), (1, 2, 1)))
+        (self.here / "ell.obj").write_text(
+            obj_box("a", (0, 0, 0), (2, 1, 1)) + obj_box("b", (0, 0, 0), (1, 2, 1))
+        )
         (self.here / "cube.obj").write_text(obj_box("cube", (0, 0, 0), (1, 1, 1)))
         found = self.check_rest("--grains 12 --mesh ell.obj --mesh cube.obj")
         self.assertEqual(found["ell.obj"], "2 convex parts")

@@ -25,22 +25,24 @@ static void advance_by(world *scene, double duration)
 /* An H that stands on its two ends, and so has two contacts with a floor. */
 static uint32_t add_girder(bodies *all)
 {
-po_shape *end, *web;
-assert_int_equal(po_shape_box(0.05, 0.1, 0.05, &end), PO_OK);
-assert_int_equal(po_shape_box(0.1, 0.1, 0.02, &web), PO_OK);
-const po_pose left = {{-0.075, 0, 0}, {1, 0, 0, 0}, 1}, right = {{0.075, 0, 0}, {1, 0, 0, 0}, 1};
-const uint32_t girder = bodies_add_compound_form(all, (po_part[]){{end, &left}, {web, NULL}, {end, &right}}, 3);
-po_shape_destroy(end);
-po_shape_destroy(web);
-return girder;
+    po_shape *end, *web;
+    assert_int_equal(po_shape_box(0.05, 0.1, 0.05, &end), PO_OK);
+    assert_int_equal(po_shape_box(0.1, 0.1, 0.02, &web), PO_OK);
+    const po_pose left = {{-0.075, 0, 0}, {1, 0, 0, 0}, 1}, right = {{0.075, 0, 0}, {1, 0, 0, 0}, 1};
+    const uint32_t girder =
+        bodies_add_compound_form(all, (po_part[]){{end, &left}, {web, NULL}, {end, &right}}, 3);
+    po_shape_destroy(end);
+    po_shape_destroy(web);
+    return girder;
 }
 
 /* The variants are a block and a girder under each law. Gravity leans slowly, in place of the floor. */
 static world block_on_slope(int variant, double slope)
 {
     world scene = empty_world(variant % 2 ? CONTACT_LAW_PAPER : CONTACT_LAW_ENERGY);
-const uint32_t block = variant < 2 ? bodies_add_box_form(&scene.bodies, (vec3){0.2, 0.1, 0.05}) : add_girder(&scene.bodies);
-const po_pose pose = bodies_upright(&scene.bodies, block, (vec3){0, 0, 0.025});
+    const uint32_t block =
+        variant < 2 ? bodies_add_box_form(&scene.bodies, (vec3){0.2, 0.1, 0.05}) : add_girder(&scene.bodies);
+    const po_pose pose = bodies_upright(&scene.bodies, block, (vec3){0, 0, 0.025});
     bodies_add(&scene.bodies, block, &pose, 2000, tan(FRICTION_ANGLE));
     bodies_add_wall(&scene.bodies, (vec3){0, 0, 0}, (vec3){0, 0, 1}, 1);
     scene.step = 0.15 * world_critical_step(&scene);
@@ -61,7 +63,7 @@ static void a_block_holds_just_under_the_friction_angle(void **state)
         advance_by(&scene, 0.2);
         assert_within(scene.bodies.poses[0].position[0], start, 1e-10);
         assert_within(start, 0, 1e-5);
-assert_int_equal(scene.tally.contacts, variant < 2 ? 1 : 2);
+        assert_int_equal(scene.tally.contacts, variant < 2 ? 1 : 2);
         world_release(&scene);
     }
 }
@@ -105,8 +107,8 @@ static world crowd(double skin, bool with_compound)
     world scene = empty_world(CONTACT_LAW_ENERGY);
     uint64_t seed = 5;
     grains_add_rocks(&scene.bodies, &seed);
-if (with_compound) /* It need not be used, for every pair to go the way of compounds. */
-add_girder(&scene.bodies);
+    if (with_compound) /* It need not be used, for every pair to go the way of compounds. */
+        add_girder(&scene.bodies);
     for (uint32_t i = 0; i < 36; ++i) {
         const uint32_t place[3] = {i % 3, i / 3 % 3, i / 9};
         po_pose pose = grains_random_pose(&scene.bodies.forms[i % ROCK_FORMS],
@@ -129,19 +131,19 @@ add_girder(&scene.bodies);
 static void rebuilding_the_list_changes_nothing(void **state)
 {
     (void)state;
-world never = crowd(10, false);
-assert_true(never.neighbours.builds == 1 && never.tally.contacts > 20);
-for (int with_compound = 0; with_compound < 2; ++with_compound) {
-world often = crowd(0.002, with_compound);
-assert_true(often.neighbours.builds > 50);
-assert_int_equal(often.collisions, never.collisions);
-for (size_t i = 0; i < often.bodies.count; ++i) {
-const vec3 place = vec_from(often.bodies.poses[i].position);
-assert_within(length(sub(place, vec_from(never.bodies.poses[i].position))), 0, 1e-9);
-}
-world_release(&often);
-}
-world_release(&never);
+    world never = crowd(10, false);
+    assert_true(never.neighbours.builds == 1 && never.tally.contacts > 20);
+    for (int with_compound = 0; with_compound < 2; ++with_compound) {
+        world often = crowd(0.002, with_compound);
+        assert_true(often.neighbours.builds > 50);
+        assert_int_equal(often.collisions, never.collisions);
+        for (size_t i = 0; i < often.bodies.count; ++i) {
+            const vec3 place = vec_from(often.bodies.poses[i].position);
+            assert_within(length(sub(place, vec_from(never.bodies.poses[i].position))), 0, 1e-9);
+        }
+        world_release(&often);
+    }
+    world_release(&never);
 }
 
 static void caches_survive_a_rebuild(void **state)
