@@ -4,7 +4,7 @@
 import argparse
 import csv
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -28,15 +28,17 @@ LAWS = (("energy", "conserving law", BLUE), ("paper", "the paper's law", ORANGE)
 class Runs:
     build: Path
     reuse: bool
+    done: set[Path] = field(default_factory=set)
 
     def run(self, program: str, line: str) -> Path:
         """Returns the directory of the results."""
         words = line.split()
         out = self.build / "validation" / "_".join([program, *(word.lstrip("-") for word in words)])
         printed = out / "printed.txt"
-        if not (self.reuse and printed.exists()):
+        if out not in self.done and not (self.reuse and printed.exists()):
             command = [str(self.build / "examples" / f"polyoverlap-{program}"), *words, "--out", str(out)]
             printed.write_text(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout)
+        self.done.add(out)
         print(f"$ polyoverlap-{program} {line}\n{printed.read_text()}", flush=True)
         return out
 
@@ -235,8 +237,9 @@ def main() -> None:
             "figure.constrained_layout.use": True,
         }
     )
+    runs = Runs(chosen.build.resolve(), chosen.reuse)
     for name in chosen.only:
-        drawings[name](Runs(chosen.build.resolve(), chosen.reuse)).savefig(HERE / f"{name}.png", dpi=110)
+        drawings[name](runs).savefig(HERE / f"{name}.png", dpi=110)
 
 
 if __name__ == "__main__":

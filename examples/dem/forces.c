@@ -20,6 +20,12 @@ static void apply_contact(world *state, po_pair pair, const po_contact *contact,
                            .mass = is_fixture(b) ? a->mass : a->mass * b->mass / (a->mass + b->mass),
                            .radius = is_fixture(b) ? a->radius : (a->radius + b->radius) / 2,
                            .friction = a->friction < b->friction ? a->friction : b->friction};
+    const double least = is_fixture(b) || a->radius < b->radius ? a->radius : b->radius;
+    if (contact->volume > 2 * PI / 3 * least * least * least)
+        quit(EXIT_RUN,
+             "half of a body lies inside another at %.3g s: the contacts are too soft, or the run went "
+             "unstable",
+             state->time);
     vec_store(vec_from(contact->normal), input.normal);
     vec_store(vec_from(contact->moment), input.moment);
     vec_store(sub(add(b->velocity, cross(b->spin, arm_b)), add(a->velocity, cross(a->spin, arm_a))),

@@ -128,14 +128,16 @@ static void report(const world *state, const faller *one, const char *name)
 
 void scene_drop(char **arguments)
 {
-    const run_settings defaults = {.name = "drop", .usage = usage, .law = CONTACT_LAW_PAPER,
-        .restitution = 0.1,
-        .friction = 0.5,
-        .step_share = 0.01,
-        .frames = 100};
+    const run_settings defaults = {.name = "drop",
+                                   .usage = usage,
+                                   .law = CONTACT_LAW_PAPER,
+                                   .restitution = 0.1,
+                                   .friction = 0.5,
+                                   .step_share = 0.01,
+                                   .frames = 100};
     double duration = 2, modulus = 1e8;
     const option own[] = {{"--duration", "S", "of the run", &duration, .low = 1e-3, .high = 1e3},
-                          {"--modulus", "PA", "Young's", &modulus, .low = 1e7, .high = 1e12},
+                          {"--modulus", "PA", "Young's", &modulus, .low = 1e4, .high = 1e12},
                           {0}};
     run job;
     run_open(&job, &defaults, own, arguments);

@@ -97,10 +97,12 @@ static void report_parts(const bodies *all, const vec3 centres[BLOCKS], double s
 
 void scene_masonry(char **arguments)
 {
-    const run_settings defaults = {.name = "masonry", .usage = usage, .restitution = 0.5,
-        .friction = tan(20 * DEGREE),
-        .step_share = 0.15,
-        .frames = 40};
+    const run_settings defaults = {.name = "masonry",
+                                   .usage = usage,
+                                   .restitution = 0.5,
+                                   .friction = tan(20 * DEGREE),
+                                   .step_share = 0.15,
+                                   .frames = 40};
     double speed = 0.01, settlement = 0.02, modulus = 1e9;
     const option own[] = {
         {"--speed", "M/S", "of the support; the paper's is 1e-4", &speed, .low = 1e-6, .high = 0.1},

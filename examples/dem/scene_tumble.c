@@ -60,7 +60,8 @@ static double collide(run *job, size_t collisions)
 
 void scene_tumble(char **arguments)
 {
-    const run_settings defaults = {.name = "tumble", .usage = usage, .restitution = 1, .step_share = 0.1, .frames = 100};
+    const run_settings defaults = {
+        .name = "tumble", .usage = usage, .restitution = 1, .step_share = 0.1, .frames = 100};
     size_t collisions = 1000, seed = 1;
     const option own[] = {{"--collisions", "N", "when to stop", .count = &collisions, .low = 1, .high = 1e9},
                           {"--seed", "N", "for the rocks and their motion", .count = &seed, .high = 1e9},

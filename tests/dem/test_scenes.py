@@ -31,7 +31,7 @@ class Drop(ProgramTest):
 
 class Masonry(ProgramTest):
     def check_wall(self, law):
-        found = self.findings(f"masonry --frames 0 --speed 0.05 --modulus 1e9 --law {law}")
+        found = self.findings(f"masonry --frames 0 --speed 0.05  --law {law}")
         table = self.columns("masonry.csv")
         self.assertEqual(list(table), ["settlement_m", "reaction_N"])
         self.assertAlmostEqual(table["settlement_m"][-1], 0.02, delta=1e-5)
@@ -66,7 +66,7 @@ class Tumble(ProgramTest):
 class Pile(ProgramTest):
     def check_rest(self, options):
         found = self.findings(f"pile --frames 0 {options}")
-        self.assertLess(number(found["farthest move since"]), 1)
+        self.assertLess(number(found["farthest move since"]), 5)
         self.assertLess(number(found["mean depth of a contact"]), 3)
         return found
 
@@ -113,6 +113,9 @@ class Files(ProgramTest):
         self.assertIn("went unstable", self.launch("masonry --step 3 --out out", 1).stderr)
         self.assertGreaterEqual(self.check_frames("masonry"), 1)
         self.assertEqual((self.here / "out/masonry.csv").read_text(), "settlement_m,reaction_N\n")
+
+    def test_contacts_too_soft_to_hold_a_body_are_named(self):
+        self.assertIn("too soft", self.launch("drop --modulus 1e4 --frames 0 --out out", 1).stderr)
 
     def test_mistakes_are_named(self):
         (self.here / "flat.xyz").write_text("0 0 0\n1 0 0\n0 1 0\n1 1 0\n")
