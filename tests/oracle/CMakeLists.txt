@@ -6,7 +6,8 @@ if(NOT GMP_INCLUDE_DIR OR NOT GMP_LIBRARY)
 endif()
 
 # It sees the public headers for their types, and does not link the library.
-add_library(polyoverlap_oracle STATIC body.c clip.c judge_contact.c judge_overlap.c oracle.c region.c)
+add_library(polyoverlap_oracle STATIC
+  body.c clip.c judge_contact.c judge_distance.c judge_overlap.c judge_patch.c oracle.c region.c)
 polyoverlap_configure(polyoverlap_oracle)
 target_include_directories(polyoverlap_oracle PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(polyoverlap_oracle SYSTEM PUBLIC ${GMP_INCLUDE_DIR})

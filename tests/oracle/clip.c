@@ -162,8 +162,15 @@ static void add_triangle(clipper *c, const integers *const corners[3], face_meas
     const vec area = times(length * length / 2, integers_to_vec(&c->work[2]));
     const real volume = length * length * length / 6 * integer_to_real(c->work[2].at[3]);
     vec sum = {0, 0, 0};
-    for (int k = 0; k < 3; ++k)
-        sum = plus(sum, times(length, integers_to_vec(corners[k])));
+    for (int k = 0; k < 4; ++k) {
+        const vec x = k < 3 ? times(length, integers_to_vec(corners[k])) : sum;
+        const vec weighted = times(norm(area) / 12, x);
+        sum = k < 3 ? plus(sum, x) : sum;
+        face->second[0] = plus(face->second[0], times(x.x, weighted));
+        face->second[1] = plus(face->second[1], times(x.y, weighted));
+        face->second[2] = plus(face->second[2], times(x.z, weighted));
+    }
+    face->first = plus(face->first, times(norm(area) / 3, sum));
     m->volume += volume;
     m->surface += norm(area);
     m->centroid = plus(m->centroid, times(volume / 4, sum));

@@ -17,9 +17,9 @@ static const char *judge_touching(oracle *o, const claim *c)
     if (oracle_are_apart_along(o, c->normal, 0))
         return NULL;
     /* A needle's tip may be well inside the other body while the overlap is thinner than the slack. */
-    const body *a = &o->bodies[0], *b = &o->bodies[1];
-    return a->point_count > 0 && b->point_count > 0 &&
-                   bodies_extent(a, b, c->normal) <= bodies_least_extent(a, b) + 2 * o->slack
+    const real shortest = oracle_way_out(o);
+    return isfinite(shortest) &&
+                   bodies_extent(&o->bodies[0], &o->bodies[1], c->normal) <= shortest + 2 * o->slack
                ? NULL
                : "the normal of touching bodies neither separates them nor is their shortest way out";
 }
@@ -36,8 +36,7 @@ static bool is_centroid(oracle *o, const claim *c)
     return in->volume == 0 || error * m->volume <= out->diameter * (out->volume - in->volume);
 }
 
-/* Moving faces by the slack changes S by a strip along each edge, and by more where an edge is sharp or lies
- * between nearly flush faces of the two bodies. G changes by that times the diameter. */
+/* G may be off by as much area as S, times the diameter. */
 static const char *judge_gradient(oracle *o, const claim *c)
 {
     const measure *m = oracle_measure(o, AS_GIVEN);
@@ -46,13 +45,13 @@ static const char *judge_gradient(oracle *o, const claim *c)
     const vec moment = plus(c->moment, cross(minus(c->point, m->centroid), area));
     const real area_error = norm(minus(area, exact.area));
     const real moment_error = norm(minus(moment, exact.moment)) - (c->rounding + o->slack) * c->area;
-    real allowed = o->slack * m->edge_length;
+    real allowed = oracle_area_tolerance(o, false);
     if (c->area > 0 && larger(c->area, norm(exact.area)) * m->diameter < 1e-3 * ACCURACY * m->surface)
         return "a normal made of rounding, where the area vanishes";
     if (area_error <= allowed && moment_error <= allowed * m->diameter)
         return NULL;
     const measure *out = oracle_measure(o, BOTH_OUT);
-    allowed = o->slack * out->edge_length + oracle_gradient_spread(o);
+    allowed = oracle_area_tolerance(o, true);
     if (area_error > allowed)
         return "area vector";
     return m->volume > 0 && moment_error > allowed * out->diameter ? "moment" : NULL;

@@ -113,7 +113,7 @@ static void find_weights(oracle *o)
 {
     const body *a = &o->bodies[0], *b = &o->bodies[1];
     const real reach = 2 * o->bodies[o->anchor].radius, limit = SHARED_WITHIN * ACCURACY;
-    const size_t count = REGION_BOUNDS + a->plane_count + b->plane_count;
+    const size_t count = oracle_plane_count(o);
     o->weights = resized(NULL, count, sizeof(real));
     for (size_t i = 0; i < count; ++i)
         o->weights[i] = i < REGION_BOUNDS ? 0 : i < REGION_BOUNDS + a->plane_count ? 0.5 : -0.5;
@@ -129,29 +129,26 @@ static void find_weights(oracle *o)
     }
 }
 
-static size_t face_count(const oracle *o)
-{
-    return REGION_BOUNDS + o->bodies[0].plane_count + o->bodies[1].plane_count;
-}
-
 face_measure oracle_gradient(oracle *o)
 {
     const measure *m = oracle_measure(o, AS_GIVEN);
     if (o->weights)
         return o->gradient;
     find_weights(o);
-    for (size_t i = 0; i < face_count(o); ++i) {
+    for (size_t i = 0; i < oracle_plane_count(o); ++i) {
         o->gradient.area = plus(o->gradient.area, times(o->weights[i], m->faces[i].area));
         o->gradient.moment = plus(o->gradient.moment, times(o->weights[i], m->faces[i].moment));
     }
     return o->gradient;
 }
 
-real oracle_gradient_spread(oracle *o)
+real oracle_area_tolerance(oracle *o, bool careful)
 {
+    if (!careful)
+        return o->slack * oracle_measure(o, AS_GIVEN)->edge_length;
     oracle_gradient(o);
     real spread = 0;
-    for (size_t i = 0; i < face_count(o); ++i) {
+    for (size_t i = 0; i < oracle_plane_count(o); ++i) {
         real change = 0;
         for (variant v = BOTH_IN; v < VARIANT_COUNT; ++v)
             change =
@@ -159,7 +156,15 @@ real oracle_gradient_spread(oracle *o)
                        norm(minus(oracle_measure(o, v)->faces[i].area, o->variants[AS_GIVEN].faces[i].area)));
         spread += fabsl(o->weights[i]) * change;
     }
-    return spread;
+    return spread + o->slack * oracle_measure(o, BOTH_OUT)->edge_length;
+}
+
+real oracle_way_out(oracle *o)
+{
+    const body *a = &o->bodies[0], *b = &o->bodies[1];
+    if (o->way_out == 0)
+        o->way_out = a->point_count > 0 && b->point_count > 0 ? bodies_least_extent(a, b) : INFINITY;
+    return o->way_out;
 }
 
 /* How far a body reaches along a direction, with its faces moved in: at least the slack less than it did. A

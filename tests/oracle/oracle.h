@@ -28,6 +28,7 @@ typedef struct oracle {
     measure variants[VARIANT_COUNT];
     real *weights; /* Of each plane, in the gradient. */
     face_measure gradient;
+    real way_out;
     vec last_shift;      /* The last move of B that was tried, */
     real last_clearance; /* and the radius of the largest ball then. */
 } oracle;
@@ -41,6 +42,16 @@ const char *oracle_judge_contact(oracle *o, const po_contact *contact, bool swap
 
 const char *oracle_judge_overlap(oracle *o, const po_overlap *overlap);
 
+const char *oracle_judge_separation(oracle *o, const po_separation *s, bool swapped);
+
+/* Of po_overlaps(). */
+const char *oracle_judge_answer(const oracle *o, int overlaps);
+
+const char *oracle_judge_bounds(const oracle *o, int which, const double low[3], const double high[3]);
+
+/* For a contact that has passed. */
+const char *oracle_judge_patch(oracle *o, const po_contact *contact, const po_patch *patch, bool swapped);
+
 /* What the verdicts are built from. */
 
 const measure *oracle_measure(oracle *o, variant which);
@@ -51,8 +62,13 @@ bool oracle_touch_after(oracle *o, vec shift);
 /* The weighted sums over the overlap's faces: S, and G about the centroid. */
 face_measure oracle_gradient(oracle *o);
 
-/* How much moving faces by the slack can change S through planes that meet at shallow angles. */
-real oracle_gradient_spread(oracle *o);
+/* How much moving faces by the slack can change S: by a strip along each edge. That is quick to know, and
+ * mostly enough. The careful answer adds what is gained or lost at sharp edges, and between nearly flush
+ * faces. */
+real oracle_area_tolerance(oracle *o, bool careful);
+
+/* The length of the shortest way out for bodies that meet; infinite for a half-space, which has only one. */
+real oracle_way_out(oracle *o);
 
 /* Whether the bodies, with their faces moved in, are at least `gap` apart along a unit direction. */
 bool oracle_are_apart_along(const oracle *o, vec direction, real gap);
@@ -61,6 +77,11 @@ bool oracle_admits_volume(oracle *o, real volume, real error);
 
 /* The greatest height of a point above the planes of both bodies. */
 real oracle_height(const oracle *o, vec point);
+
+static inline size_t oracle_plane_count(const oracle *o)
+{
+    return REGION_BOUNDS + o->bodies[0].plane_count + o->bodies[1].plane_count;
+}
 
 static inline vec oracle_point(const oracle *o, const double world[3])
 {

@@ -32,6 +32,7 @@ typedef struct ball {
 /* A face's area vector, and the integral of x cross n over it. */
 typedef struct face_measure {
     vec area, moment;
+    vec first, second[3]; /* The integrals of x and of x x^T, from the region's first vertex. */
 } face_measure;
 
 /* All zero for an empty region. */

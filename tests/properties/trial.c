@@ -129,20 +129,52 @@ static void try_histories(sitting *r)
     }
 }
 
-static void try_other_queries(sitting *r)
+static void conclude(const sitting *r, int index, const char *way, const char *effect, const char *verdict)
 {
-    trial *t = r->trial;
-    for (int i = 0; i < r->count; ++i) {
-        const scene *s = &r->scenes[i];
-        const int first = (int)(s->number % 2);
-        side_effect();
-        const po_status status = po_intersect(r->shapes[first], &s->poses[first], r->shapes[!first],
-                                              &s->poses[!first], &t->overlap);
-        trial_note(t, s, r->where, "po_intersect", side_effect());
-        trial_note(t, s, r->where, "po_intersect",
-                   status ? "refused" : oracle_judge_overlap(&r->oracles[i], &t->overlap));
-        ++t->result_count;
+    trial_note(r->trial, &r->scenes[index], r->where, way, effect);
+    trial_note(r->trial, &r->scenes[index], r->where, way, verdict);
+    ++r->trial->result_count;
+    side_effect();
+}
+
+/* The queries share one cache, which comes from the scene nearby. */
+static void try_other_queries(sitting *r, int i)
+{
+    const bool swapped = r->scenes[i].number % 2;
+    const po_shape *a = r->shapes[swapped], *b = r->shapes[!swapped];
+    const po_pose *pose_a = &r->poses[0][i][swapped], *pose_b = &r->poses[0][i][!swapped];
+    oracle *o = &r->oracles[i];
+    po_cache cache = {{0}};
+    po_separation separation;
+    side_effect();
+    po_distance(a, &r->poses[1][i][swapped], b, &r->poses[1][i][!swapped], &cache, &separation);
+    for (int cached = 0; cached < 2; ++cached) {
+        po_cache copy = cache;
+        int overlaps = -1;
+        po_status status = po_overlaps(a, pose_a, b, pose_b, cached ? &copy : NULL, &overlaps);
+        const char *effect = side_effect();
+        conclude(r, i, "po_overlaps", effect, status ? "refused" : oracle_judge_answer(o, overlaps));
+        status = po_distance(a, pose_a, b, pose_b, cached ? &cache : NULL, &separation);
+        effect = side_effect();
+        conclude(r, i, cached ? "po_distance, nearby cache" : "po_distance", effect,
+                 status ? "refused" : oracle_judge_separation(o, &separation, swapped));
     }
+    po_contact contact;
+    po_patch patch;
+    po_collide_patch(a, pose_a, b, pose_b, &cache, &contact, &patch);
+    const char *effect = side_effect(), *fault = oracle_judge_contact(o, &contact, swapped);
+    conclude(r, i, "po_collide_patch", effect,
+             fault ? fault : oracle_judge_patch(o, &contact, &patch, swapped));
+
+    po_status status = po_intersect(a, pose_a, b, pose_b, &r->trial->overlap);
+    effect = side_effect();
+    conclude(r, i, "po_intersect", effect, status ? "refused" : oracle_judge_overlap(o, &r->trial->overlap));
+
+    double low[3], high[3];
+    status = po_world_bounds(a, pose_a, low, high);
+    effect = side_effect();
+    conclude(r, i, "po_world_bounds", effect,
+             status ? "refused" : oracle_judge_bounds(o, swapped, low, high));
 }
 
 /* Single calls run on the instruction set that the environment allowed when their shapes were made. */
@@ -158,7 +190,8 @@ static void try_single_calls(sitting *r, const char *isa)
     r->backend = NULL;
     snprintf(r->where, sizeof r->where, "single, %s", isa);
     try_histories(r);
-    try_other_queries(r);
+    for (int i = 0; i < r->count; ++i)
+        try_other_queries(r, i);
     for (int i = 0; i < 2; ++i)
         po_shape_destroy(r->shapes[i]);
 }

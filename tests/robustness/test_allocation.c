@@ -88,6 +88,31 @@ static void a_large_contact_survives_each_failure(void **state)
     fail_each_allocation(collide);
 }
 
+static void find_way_out(void)
+{
+    po_separation separation;
+    const po_status status = po_distance(ball, &POSES[0], ball, &POSES[0], NULL, &separation);
+    assert_int_equal(status, has_failed() ? PO_ERROR_MEMORY : PO_OK);
+    assert_true(status == PO_OK ? fabs(separation.distance + 2) < 0.02 : separation.distance == 0);
+}
+
+static void find_patch(void)
+{
+    po_contact contact;
+    po_patch patch;
+    const po_status status = po_collide_patch(ball, &POSES[0], ball, &POSES[1], NULL, &contact, &patch);
+    assert_int_equal(status, has_failed() ? PO_ERROR_MEMORY : PO_OK);
+    assert_int_equal(contact.status, status);
+    assert_int_equal(patch.point_count > 0, status == PO_OK);
+}
+
+static void a_long_way_out_and_a_large_patch_survive_each_failure(void **state)
+{
+    (void)state;
+    fail_each_allocation(find_way_out);
+    fail_each_allocation(find_patch);
+}
+
 static void intersect_at(const po_shape *shape, const po_pose *a, const po_pose *b, po_overlap *overlap)
 {
     const bool had_failed = has_failed();
@@ -238,6 +263,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_contact_survives_each_failure),
+        cmocka_unit_test(a_long_way_out_and_a_large_patch_survive_each_failure),
         cmocka_unit_test(an_overlap_survives_each_failure),
         cmocka_unit_test(a_back_end_survives_each_failure),
         cmocka_unit_test(a_compound_survives_each_failure),

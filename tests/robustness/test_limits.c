@@ -81,6 +81,8 @@ static void *query_every_way(void *argument)
     static po_cache cache;
     static po_contact contact;
     static po_overlap overlap;
+    static po_separation separation;
+    static po_patch patch;
     errand *e = argument;
     e->stack_base = (uintptr_t)__builtin_frame_address(0);
     for (size_t i = 0; i < 4 * COUNT_OF(offsets); ++i) {
@@ -97,6 +99,8 @@ static void *query_every_way(void *argument)
         }
         po_collide(shape, &poses[0], shape, &poses[1], &cache, &contact);
         po_intersect(shape, &poses[0], shape, &poses[1], &overlap);
+        po_distance(shape, &poses[0], shape, &poses[1], &cache, &separation);
+        po_collide_patch(shape, &poses[0], shape, &poses[1], &cache, &contact, &patch);
     }
     po_overlap_release(&overlap);
     return NULL;

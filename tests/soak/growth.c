@@ -44,8 +44,11 @@ static void time_queries(const po_shape *shape)
         const clock_t start = clock();
         report(start, po_collide(shape, &origin, shape, &poses[i], NULL, &contact));
     }
+    po_separation separation;
+    clock_t start = clock();
+    report(start, po_distance(shape, &origin, shape, &poses[1], NULL, &separation));
     po_overlap overlap = {0};
-    const clock_t start = clock();
+    start = clock();
     report(start, po_intersect(shape, &origin, shape, &poses[1], &overlap));
     po_overlap_release(&overlap);
 }
@@ -53,8 +56,8 @@ static void time_queries(const po_shape *shape)
 int main(int argc, char **argv)
 {
     static const char *const names[FORMS] = {"sphere", "drum", "cone", "lattice"};
-    printf("%-8s %9s %10s %10s %10s %10s %10s (ms)\n", "form", "points", "hull", "shallow", "deep", "twins",
-           "polyhedron");
+    printf("%-8s %9s %10s %10s %10s %10s %10s %10s (ms)\n", "form", "points", "hull", "shallow", "deep",
+           "twins", "way out", "polyhedron");
     for (form f = SPHERE; f < FORMS; ++f) {
         for (int argument = 1; argument < argc; ++argument) {
             const size_t count = (size_t)fmin(fmax(strtod(argv[argument], NULL), 8), PO_MAX_POINTS);
