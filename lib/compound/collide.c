@@ -1,8 +1,18 @@
 /* One pair of compounds. Its pairs of pieces go through the vector lanes, as a small batch. */
 #include "cpu/dispatch.h"
 #include "links.h"
+#include "polyoverlap/contact.h"
 
-enum { GROUP = 64 };
+enum { GROUP = 64, MOST_SINGLE_CALLS = 4 };
+
+/* Lanes do not pay for a few links of which at most one is in contact. */
+static bool are_few(const po_links *l)
+{
+    int in_contact = 0;
+    for (int32_t i = 0; i < l->count && i < MOST_SINGLE_CALLS; ++i)
+        in_contact += l->links[i].contact != PO_NO_CONTACT;
+    return l->count <= MOST_SINGLE_CALLS && in_contact <= 1;
+}
 
 static void collide_group(po_links *l, int32_t first, int32_t count)
 {
@@ -38,8 +48,15 @@ po_status po_compound_collide(const po_compound *a, const po_pose *pose_a, const
     if (status != PO_OK)
         return status;
     po_links *l = pair->storage;
-    for (int32_t first = 0; first < l->count; first += GROUP)
-        collide_group(l, first, po_least(l->count - first, GROUP));
+    const po_pose *poses = l->meeting.poses;
+    if (are_few(l)) {
+        for (int32_t i = 0; i < l->count; ++i)
+            po_collide(po_piece_of(l, l->links[i].key, 0), &poses[0], po_piece_of(l, l->links[i].key, 1),
+                       &poses[1], &l->caches[i], &l->parts[i]);
+    } else {
+        for (int32_t first = 0; first < l->count; first += GROUP)
+            collide_group(l, first, po_least(l->count - first, GROUP));
+    }
     return po_end_pair(pair, true);
 }
 

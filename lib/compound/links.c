@@ -1,12 +1,16 @@
-/* The links are found with a skin round the boxes, as in a Verlet list. They serve, and their caches stay
- * where they are, until the bodies have moved that far against each other. */
+/* The links are the pieces within a skin of each other, as in a Verlet list. They serve, and their caches
+ * stay where they are, until the bodies have moved that far against each other. */
 #include "links.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/gjk.h"
+
 /* As a part of the grain. A thicker skin adds links, and a thinner one searches. */
 #define SKIN 0.02
+
+enum { KEYS_ON_STACK = 256 };
 
 static po_similarity relate(const po_meeting *m, int side)
 {
@@ -93,47 +97,76 @@ static void move_link(po_links *l, int32_t to, int32_t from)
 }
 
 /* Closes up the links that were found again, then spreads them from the end to let the new ones in. */
-static void adopt_found(po_links *l, int32_t count)
+static void adopt(po_links *l, po_key *found, int32_t count)
 {
     int32_t kept = 0;
-    po_sort_keys(l->found, (size_t)count);
+    po_sort_keys(found, (size_t)count);
     for (int32_t old = 0, k = 0; old < l->count; ++old) {
-        while (k < count && l->found[k] < l->links[old].key)
+        while (k < count && found[k] < l->links[old].key)
             ++k;
-        if (k < count && l->found[k] == l->links[old].key)
+        if (k < count && found[k] == l->links[old].key)
             move_link(l, kept++, old);
     }
     for (int32_t k = count; k-- > 0;) {
-        if (kept > 0 && l->links[kept - 1].key == l->found[k]) {
+        if (kept > 0 && l->links[kept - 1].key == found[k]) {
             move_link(l, k, --kept);
         } else {
-            l->links[k] = (po_link){.key = l->found[k], .contact = PO_NO_CONTACT};
+            l->links[k] = (po_link){.key = found[k], .contact = PO_NO_CONTACT};
             l->caches[k] = (po_cache){{0}};
         }
     }
     l->count = count;
 }
 
-static po_status search(po_compound_pair *pair, double skin)
+/* GJK, with the skin as its tolerance. Boxes are loose round slanting pieces, and this rules most pairs out.
+ */
+static bool is_within_skin(const void *context, po_key key)
 {
-    for (po_links *l = pair->storage;; pair->storage = l) {
-        const po_meeting *m = &l->meeting;
-        const double rounding =
-            m->tolerance / m->poses[0].scale + 0x1p-47 * po_longest(m->into[0].rigid.offset);
-        po_keys found = {l->found, 0, (size_t)l->capacity};
-        po_tree_search(m->bodies[0]->tree, m->bodies[1]->tree, &m->into[0], skin + rounding, &found);
-        if (found.count <= found.capacity) {
-            adopt_found(l, (int32_t)found.count);
-            l->searched = m->into[0];
-            return PO_OK;
-        }
-        if (found.count == PO_MOST_KEYS)
-            return PO_ERROR_LIMIT;
-        if (!(l = enlarge(l, found.count + found.count / 2 + 1)))
-            return PO_ERROR_MEMORY;
-    }
+    const po_links *l = context;
+    const int32_t known = po_find_link(l, key);
+    if (known >= 0 && l->links[known].contact != PO_NO_CONTACT)
+        return true;
+    po_pairs pair;
+    po_world world;
+    po_simplex simplex;
+    po_load_link(l, key, &pair, &world);
+    const double reach = l->skin * l->meeting.poses[0].scale + l->meeting.tolerance;
+    pair.frame.radius += reach / world.unit / PO_TOLERANCE;
+    return !po_gjk(&pair, &simplex);
 }
 
+static po_status search(po_compound_pair *pair)
+{
+    po_links *l = pair->storage;
+    const po_meeting *m = &l->meeting;
+    const double margin =
+        l->skin + m->tolerance / m->poses[0].scale + 0x1p-47 * po_longest(m->into[0].rigid.offset);
+    const bool several = m->bodies[0]->piece_count > 1 || m->bodies[1]->piece_count > 1;
+    po_key few[KEYS_ON_STACK];
+    po_keys found = {few, 0, KEYS_ON_STACK, several ? is_within_skin : NULL, l};
+    if (l->capacity > KEYS_ON_STACK) {
+        found.keys = l->found;
+        found.capacity = (size_t)l->capacity;
+    }
+    po_tree_search(m->bodies[0]->tree, m->bodies[1]->tree, &m->into[0], margin, &found);
+    if (found.count == PO_MOST_KEYS)
+        return PO_ERROR_LIMIT;
+    if (found.count > (size_t)l->capacity) {
+        if (!(l = enlarge(l, found.count + found.count / 2)))
+            return PO_ERROR_MEMORY;
+        pair->storage = l;
+        m = &l->meeting;
+    }
+    if (found.count > found.capacity) {
+        found = (po_keys){l->found, 0, (size_t)l->capacity, found.is_wanted, l};
+        po_tree_search(m->bodies[0]->tree, m->bodies[1]->tree, &m->into[0], margin, &found);
+    }
+    adopt(l, found.keys, (int32_t)found.count);
+    l->searched = m->into[0];
+    return PO_OK;
+}
+
+/* A `searched` of scale 0 marks links that are not to be trusted. */
 static po_status update(po_compound_pair *pair)
 {
     po_links *l = pair->storage;
@@ -142,13 +175,19 @@ static po_status update(po_compound_pair *pair)
         l->fingerprints[0] = bodies[0]->fingerprint;
         l->fingerprints[1] = bodies[1]->fingerprint;
         l->count = 0;
-        l->searched.scale = 0;
-    }
-    const double scale = l->searched.scale > 0 ? l->searched.scale : l->meeting.into[0].scale;
-    const double limit = bodies[0]->tree ? bodies[0]->grain : INFINITY;
-    if (l->searched.scale > 0 && drift(l) <= SKIN * po_min(limit, scale * bodies[1]->grain))
+    } else if (l->searched.scale > 0 && drift(l) <= l->skin) {
         return PO_OK;
-    return search(pair, SKIN * po_min(limit, l->meeting.into[0].scale * bodies[1]->grain));
+    }
+    const double grain = l->meeting.into[0].scale * bodies[1]->grain;
+    l->skin = SKIN * (bodies[0]->tree ? po_min(bodies[0]->grain, grain) : grain);
+    l->searched.scale = 0;
+    return search(pair);
+}
+
+static bool is_ordinary(const po_compound *compound, const po_pose *pose)
+{
+    const double radius = compound->tree ? po_radius_of(compound->farthest) : 1;
+    return po_is_ordinary(&(po_body){po_vec_at(pose->position), po_rotation_of(pose), pose->scale, radius});
 }
 
 po_status po_begin_pair(const po_compound *a, const po_pose *pose_a, const po_compound *b,
@@ -156,15 +195,18 @@ po_status po_begin_pair(const po_compound *a, const po_pose *pose_a, const po_co
 {
     if (!a || !pose_a || !b || !pose_b)
         return po_clear_pair(pair, PO_ERROR_NULL);
-    po_job job = po_job_of(a->farthest, pose_a, b->farthest, pose_b);
-    job.shift = shift;
-    const po_status status = po_job_status(&job);
-    if (status != PO_OK)
-        return po_clear_pair(pair, status);
+    const po_vec offset = shift ? po_vec_at(shift) : po_vec_of(0, 0, 0);
+    if (PO_UNLIKELY(!is_ordinary(a, pose_a) || !is_ordinary(b, pose_b) || (!a->tree && !b->tree) ||
+                    !(po_rough_length(offset) <= PO_GREATEST_POSITION))) {
+        po_job job = po_job_of(a->farthest, pose_a, b->farthest, pose_b);
+        job.shift = shift;
+        if (po_clear_pair(pair, po_job_status(&job)) != PO_OK)
+            return (po_status)pair->status;
+    }
     if (!pair->storage && !(pair->storage = enlarge(NULL, 0)))
         return po_clear_pair(pair, PO_ERROR_MEMORY);
-    meet((const po_compound *[]){a, b}, (const po_pose *[]){pose_a, pose_b},
-         shift ? po_vec_at(shift) : po_vec_of(0, 0, 0), &((po_links *)pair->storage)->meeting);
+    meet((const po_compound *[]){a, b}, (const po_pose *[]){pose_a, pose_b}, offset,
+         &((po_links *)pair->storage)->meeting);
     return po_clear_pair(pair, update(pair));
 }
 

@@ -33,6 +33,7 @@ typedef struct po_links {
     size_t place_in_batch;
     uint64_t fingerprints[2];
     po_similarity searched; /* meeting.into[0] when the links were listed. */
+    double skin;            /* How far they then reached, in the frame of side 0. */
     int32_t count, capacity;
     po_link *links; /* Sorted by key. */
     po_cache *caches;
@@ -46,7 +47,7 @@ typedef struct po_links {
 po_status po_begin_pair(const po_compound *a, const po_pose *pose_a, const po_compound *b,
                         const po_pose *pose_b, const double *shift, po_compound_pair *pair);
 
-/* Joins the parts, once they are computed without depth, into the pair's contacts. */
+/* Joins the parts, once they are computed, into the pair's contacts. */
 po_status po_end_pair(po_compound_pair *pair, bool with_depth);
 
 static inline po_status po_clear_pair(po_compound_pair *pair, po_status status)
@@ -58,6 +59,15 @@ static inline po_status po_clear_pair(po_compound_pair *pair, po_status status)
 static inline const po_shape *po_piece_of(const po_links *l, po_key key, int side)
 {
     return l->meeting.bodies[side]->pieces[po_key_piece(key, side)];
+}
+
+/* Two pieces as the core sees them. Returns -1 if its A is of side 1. */
+static inline double po_load_link(const po_links *l, po_key key, po_pairs *pair, po_world *world)
+{
+    const po_pose *poses = l->meeting.poses;
+    const po_job job = po_job_of(po_piece_of(l, key, 0), &poses[0], po_piece_of(l, key, 1), &poses[1]);
+    po_load_pairs((const po_job *[]){&job}, pair, world);
+    return job.sign;
 }
 
 /* The first link whose key is not less than this. */

@@ -146,8 +146,7 @@ static void report_patch(po_links *l, int32_t patch, int32_t index, bool with_de
     po_contact *contact = &l->contacts[index];
     *contact = po_total_of(&sum);
     const po_vec normal = contact->area > 0 ? po_vec_at(contact->normal) : po_patch_way_out(l, patch);
-    if (with_depth && contact->volume > 0)
-        contact->depth = po_patch_depth(l, patch, normal, INFINITY);
+    contact->depth = with_depth && contact->volume > 0 ? po_patch_depth(l, patch, normal, INFINITY) : 0;
     po_put_vec(contact->point, po_add(l->meeting.origin, po_vec_at(contact->point)));
     po_put_vec(contact->normal, po_scale(l->meeting.sign, normal));
     po_put_vec(contact->moment, po_scale(l->meeting.sign, po_vec_at(contact->moment)));

@@ -37,14 +37,12 @@ static void locate(const po_pairs *pair, const po_portal *portal, po_vec points[
 /* The pieces need not overlap yet. If they never will, the depth is 0. */
 static parting part(const po_links *l, po_key key, po_vec normal, uint32_t hint[3])
 {
-    const po_meeting *m = &l->meeting;
-    const po_job job = po_job_of(po_piece_of(l, key, 0), &m->poses[0], po_piece_of(l, key, 1), &m->poses[1]);
     po_pairs pair;
     po_world world;
-    po_load_pairs((const po_job *[]){&job}, &pair, &world);
+    const double sign = po_load_link(l, key, &pair, &world);
     const double tolerance = po_tolerance(&pair.frame);
-    const po_ray ray = po_ray_of(
-        pair.wall ? po_into_wall() : po_turn_back(&world.turn, po_scale(job.sign, normal)), tolerance);
+    const po_ray ray =
+        po_ray_of(pair.wall ? po_into_wall() : po_turn_back(&world.turn, po_scale(sign, normal)), tolerance);
     po_portal portal = po_first_portal(tolerance);
     po_recall_portal(&pair, &ray, &hint, &portal);
     parting result = {.key = key,
@@ -53,8 +51,8 @@ static parting part(const po_links *l, po_key key, po_vec normal, uint32_t hint[
     for (int k = 0; k < 3; ++k)
         hint[k] = po_hint_of(portal.corner[k].name);
     locate(&pair, &portal, points);
-    result.points[0] = points[job.sign < 0];
-    result.points[1] = points[job.sign > 0];
+    result.points[0] = points[sign < 0];
+    result.points[1] = points[sign > 0];
     return result;
 }
 

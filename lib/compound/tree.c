@@ -121,8 +121,11 @@ void po_tree_search(const po_node *first, const po_node *second, const po_simila
         } else if (b->count > 1) {
             stack[depth++] = po_key_of(i, right_child(second, j));
             stack[depth++] = po_key_of(i, j + 1);
-        } else if (found->count++ < found->capacity) {
-            found->keys[found->count - 1] = po_key_of(a ? a->piece : 0, b->piece);
+        } else {
+            const po_key key = po_key_of(a ? a->piece : 0, b->piece);
+            if ((!found->is_wanted || found->is_wanted(found->context, key)) &&
+                found->count++ < found->capacity)
+                found->keys[found->count - 1] = key;
         }
     }
 }

@@ -40,6 +40,8 @@ static inline int32_t po_key_piece(po_key key, int side)
 typedef struct po_keys {
     po_key *keys;
     size_t count, capacity;
+    bool (*is_wanted)(const void *context, po_key key); /* NULL: all are. */
+    const void *context;
 } po_keys;
 
 enum { PO_MOST_KEYS = 60000000 };

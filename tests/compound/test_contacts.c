@@ -242,6 +242,77 @@ static void an_l_gives_the_same_contacts_however_it_is_cut(void **state)
         po_compound_destroy(cuts[k]);
 }
 
+enum { SIDE = 3, VOXELS = SIDE * SIDE * SIDE, FINE = 2 * SIDE + 2 };
+
+static po_compound *random_voxels(dice *d, bool filled[VOXELS])
+{
+    po_shape *shapes[VOXELS];
+    size_t count = 0;
+    for (int i = 0; i < VOXELS; ++i) {
+        const int x = i % SIDE, y = i / SIDE % SIDE, z = i / SIDE / SIDE;
+        if ((filled[i] = i == 0 || draw_below(d, 5) < 3))
+            shapes[count++] = block_shape((block){x, y, z, x + 1, y + 1, z + 1});
+    }
+    return compound_of_shapes(shapes, count, NULL);
+}
+
+/* For a cell of half a voxel's size, in a grid with an empty rim, and a body moved by so many cells. */
+static bool has_cell(const bool filled[VOXELS], int cell, vec moved)
+{
+    const int x = cell % FINE - 1 - (int)moved.x, y = cell / FINE % FINE - 1 - (int)moved.y,
+              z = cell / FINE / FINE - 1 - (int)moved.z;
+    return x >= 0 && y >= 0 && z >= 0 && x < 2 * SIDE && y < 2 * SIDE && z < 2 * SIDE &&
+           filled[x / 2 + SIDE * (y / 2 + SIDE * (z / 2))];
+}
+
+/* Clears the cells that faces join to this one. */
+static void flood(bool *cells, int start)
+{
+    const int steps[] = {1, -1, FINE, -FINE, FINE * FINE, -FINE * FINE};
+    int queue[FINE * FINE * FINE] = {start}, count = 1;
+    cells[start] = false;
+    for (int i = 0; i < count; ++i)
+        for (size_t k = 0; k < COUNT_OF(steps); ++k)
+            if (cells[queue[i] + steps[k]])
+                cells[queue[count++] = queue[i] + steps[k]] = false;
+}
+
+/* Every face lies in planes of the other body, but for rounding once both are turned. */
+static void voxel_bodies_have_the_patches_that_a_flood_fill_finds(void **state)
+{
+    (void)state;
+    dice d = dice_for(8, 0);
+    po_compound_pair pair = {0};
+    for (int trial = 0; trial < 150; ++trial) {
+        bool in_a[VOXELS], in_b[VOXELS], cells[FINE * FINE * FINE];
+        po_compound *a = random_voxels(&d, in_a), *b = random_voxels(&d, in_b);
+        const vec moved = draw_on_lattice(&d, 3);
+        const quat turn = turn_about(draw_direction(&d), trial % 2);
+        const po_pose pose_a = pose_at((vec){0, 0, 0}, turn, 1),
+                      pose_b = pose_at(rotate(turn, times(0.5, moved)), turn, 1);
+        assert_ok(po_compound_collide(a, &pose_a, b, &pose_b, &pair));
+        int patches = 0;
+        double volume = 0;
+        for (size_t i = 0; i < COUNT_OF(cells); ++i)
+            volume +=
+                0.125 * (cells[i] = has_cell(in_a, (int)i, (vec){0, 0, 0}) && has_cell(in_b, (int)i, moved));
+        for (size_t i = 0; i < COUNT_OF(cells); ++i) {
+            patches += cells[i];
+            if (cells[i])
+                flood(cells, (int)i);
+        }
+        for (size_t i = 0; i < pair.contact_count; ++i) {
+            patches -= pair.contacts[i].volume > 0;
+            volume -= pair.contacts[i].volume;
+        }
+        assert_int_equal(patches, 0);
+        assert_within(volume, 0, 1e-12);
+        po_compound_destroy(a);
+        po_compound_destroy(b);
+    }
+    po_compound_pair_release(&pair);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -254,6 +325,7 @@ int main(void)
         cmocka_unit_test(patches_join_where_the_seams_of_both_bodies_coincide),
         cmocka_unit_test(a_shattered_block_is_as_the_whole_one_at_any_depth),
         cmocka_unit_test(an_l_gives_the_same_contacts_however_it_is_cut),
+        cmocka_unit_test(voxel_bodies_have_the_patches_that_a_flood_fill_finds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
