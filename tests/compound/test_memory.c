@@ -27,9 +27,13 @@ static po_status use_a_compound(const po_part parts[2], po_backend *backend, po_
     status = status ? status : po_compound_to_principal_frame(cross, &copy, NULL);
     status = status ? status : po_compound_collide(cross, &ORIGIN, cross, &PRESSED, pair);
     status = status ? status : po_backend_add_compound(backend, cross, shapes, 3);
-    const po_compound_batch batch = {.struct_size = sizeof batch, .body_count = 2,
+    const po_compound_batch batch = {.struct_size = sizeof batch,
+                                     .body_count = 2,
                                      .bodies = (po_compound_body[]){{cross, shapes}, {cross, shapes}},
-                                     .poses = (po_pose[]){ORIGIN, PRESSED}, .pair_count = 1, .pairs = &(po_pair){0, 1}, .results = pair};
+                                     .poses = (po_pose[]){ORIGIN, PRESSED},
+                                     .pair_count = 1,
+                                     .pairs = &(po_pair){0, 1},
+                                     .results = pair};
     status = status ? status : po_backend_collide_compounds(backend, &batch, &workspace);
     po_workspace_release(&workspace);
     po_compound_destroy(copy);
