@@ -105,13 +105,24 @@ static void run(trial *t, void *context)
         const relative pair = relative_pair(t->w, i);
         const body first = {&b->graphs[pair.a], NULL, &b->last[2 * i]};
         const body second = {&b->graphs[pair.b], &pair.b_to_a, &b->last[2 * i + 1]};
-        ccd_real_t depth;
+        ccd_real_t depth = 0;
         ccd_vec3_t direction, point;
         t->values[i] = b->query == CCD_TEST ? ccdMPRIntersect(&first, &second, &ccd)
                        : b->query == CCD_MPR
                            ? !ccdMPRPenetration(&first, &second, &ccd, &depth, &direction, &point)
                            : !ccdGJKPenetration(&first, &second, &ccd, &depth, &direction, &point);
+        t->contacts[i].depth = depth;
     }
+}
+
+static bool is_wrong(const trial *t, size_t i, ccd_query query)
+{
+    const int state = t->reference[i].state;
+    po_separation right = {0};
+    if (query == CCD_EPA && state != PO_SEPARATED)
+        REQUIRE(po_distance(PAIR_OF(t->w, i), NULL, &right));
+    return state != PO_TOUCHING && (t->values[i] != (state != PO_SEPARATED) ||
+                                    (query == CCD_EPA && fabs(t->contacts[i].depth + right.distance) > 1e-4));
 }
 
 result time_ccd(trial *t, ccd_query query)
@@ -127,10 +138,8 @@ result time_ccd(trial *t, ccd_query query)
      */
     r.check = (check){.allowed = 0.05};
     for (size_t i = 0; i < t->w->pair_count; ++i) {
-        const int state = t->reference[i].state;
         r.check.checksum += t->values[i];
-        r.check.error +=
-            (state != PO_TOUCHING && t->values[i] != (state != PO_SEPARATED)) / (double)t->w->pair_count;
+        r.check.error += is_wrong(t, i, query) / (double)t->w->pair_count;
     }
     for (size_t i = 0; i < t->w->shape_count; ++i) {
         free(b.graphs[i].vertices);

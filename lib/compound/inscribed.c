@@ -2,8 +2,9 @@
  * box, always from the fragment nearest to the centre, until that one is empty space. */
 #include "inscribed.h"
 
-#include "core/distance.h"
 #include "disjoint.h"
+#include "polyoverlap/distance.h"
+#include "shape/rotation.h"
 
 typedef struct carver {
     const po_compound *compound;
@@ -14,20 +15,15 @@ typedef struct carver {
     po_overlap overlap;
 } carver;
 
-/* By GJK, from a copy of the shape that is shrunk to a point. */
-static double distance_from(const po_shape *shape, po_vec point)
+/* From a copy of the shape that is shrunk to a point. */
+static po_status distance_from(const po_shape *shape, po_vec point, double *distance)
 {
-    po_pose poses[2] = {0};
-    po_put_vec(poses[0].position, point);
-    poses[0].scale = po_max(0x1p-60, 2 * PO_LEAST_RADIUS / po_radius_of(shape));
-    poses[0].rotation[0] = poses[1].rotation[0] = poses[1].scale = 1;
-    const po_job job = po_job_of(shape, &poses[0], shape, &poses[1]);
-    po_pairs pair;
-    po_world world;
-    po_simplex simplex;
-    po_load_pairs((const po_job *[]){&job}, &pair, &world);
-    po_gap gap;
-    return po_find_gap(&pair, NULL, &simplex, &gap) ? world.unit * gap.distance : 0;
+    const double speck = po_max(0x1p-60, 2 * PO_LEAST_RADIUS / po_radius_of(shape));
+    const po_pose pose = {{point.x, point.y, point.z}, {1, 0, 0, 0}, speck};
+    po_separation separation;
+    const po_status status = po_distance(shape, &pose, shape, &PO_IDENTITY_POSE, NULL, &separation);
+    *distance = po_max(separation.distance, 0);
+    return status;
 }
 
 /* Measures the fragments from `first` on, and drops those that are only the gap in a seam. */
@@ -37,14 +33,15 @@ static po_status measure(carver *c, size_t first)
     if (!distances)
         return PO_ERROR_MEMORY;
     c->distances = distances;
-    for (size_t i = first; i < c->fragments.count;) {
+    po_status status = PO_OK;
+    for (size_t i = first; i < c->fragments.count && status == PO_OK;) {
         const po_shape *fragment = c->fragments.items[i];
         if (2 * fragment->unit * fragment->centre.w <= c->compound->seam_gap)
             po_shape_destroy(po_pieces_take(&c->fragments, i));
         else
-            distances[i++] = distance_from(fragment, c->centre);
+            status = distance_from(fragment, c->centre, &distances[i++]);
     }
-    return PO_OK;
+    return status;
 }
 
 /* Leaves `hole` NULL if no piece overlaps the fragment; else c->overlap is theirs. */
