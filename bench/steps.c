@@ -4,7 +4,6 @@
 
 #include "core/pipeline.h"
 #include "core/solve.h"
-#include "cpu/kernels.h"
 #include "memory.h"
 
 /* After the core, so that its local names shadow nothing. */
@@ -168,7 +167,7 @@ static double hull_features_and_memory(const bench *b, group *g)
 /* The features and the cache are made from the hull in its scratch, so their times are differences. */
 static void report_hull_steps(trial *t, bench *b, double volume)
 {
-    b->capacity = PO_USUAL_CAPACITY;
+    b->capacity = PO_WAY_OUT_CAPACITY;
     for (size_t i = 0; i < b->count; ++i) {
         const po_job *job = b->groups[i].lanes[0];
         while (b->capacity < po_ample_capacity(job->a->planes.count, job->b->planes.count))
