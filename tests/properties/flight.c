@@ -152,11 +152,11 @@ static void judge(flight *f, const po_pose *pose, const po_contact *contact, con
     ++f->trial->result_count;
 }
 
-static void check(flight *f, int i, bool first_step)
+static void check(flight *f, int i, bool first_step, bool suspect)
 {
     const uint64_t lot = (++f->count + f->scene->number) * 0x9e3779b97f4a7c15U >> 32;
     const po_contact *c = &f->contacts[i];
-    bool suspect = !is_plausible(f, i) || lot % ORACLE_EVERY == 1;
+    suspect = suspect || !is_plausible(f, i) || lot % ORACLE_EVERY == 1;
     if (!first_step && !follows_on(f, i)) {
         judge(f, &f->earlier_poses[i], &f->earlier[i], "in flight");
         suspect = true;
@@ -182,10 +182,11 @@ static void fly_paths(flight *f)
         move(f, step);
         side_effect();
         collide_all(f);
+        const char *effect = side_effect();
         trial_note(f->trial, f->scene, f->backend ? po_backend_name(f->backend) : "single", "in flight",
-                   side_effect());
+                   effect);
         for (int i = 0; i < PATHS; ++i)
-            check(f, i, step == -HALF_PATH);
+            check(f, i, step == -HALF_PATH, effect != NULL);
     }
 }
 
