@@ -100,29 +100,35 @@ static void toward_b(const void *a, const void *b, ccd_vec3_t *direction)
 static void run(trial *t, void *context)
 {
     const bench *b = context;
-    const ccd_t ccd = {toward_b, support, support, centre, centre, 200, 1e-6, 1e-6, 1e-6};
+    /* The tolerances of EPA and GJK are squared lengths. */
+    const ccd_t ccd = {toward_b, support, support, centre, centre, 200, 1e-12, 1e-6, 1e-12};
     for (size_t i = 0; i < t->w->pair_count; ++i) {
         const relative pair = relative_pair(t->w, i);
         const body first = {&b->graphs[pair.a], NULL, &b->last[2 * i]};
         const body second = {&b->graphs[pair.b], &pair.b_to_a, &b->last[2 * i + 1]};
-        ccd_real_t depth = 0;
-        ccd_vec3_t direction, point;
+        ccd_real_t depth;
+        ccd_vec3_t direction = {{0}}, point;
         t->values[i] = b->query == CCD_TEST ? ccdMPRIntersect(&first, &second, &ccd)
                        : b->query == CCD_MPR
                            ? !ccdMPRPenetration(&first, &second, &ccd, &depth, &direction, &point)
                            : !ccdGJKPenetration(&first, &second, &ccd, &depth, &direction, &point);
-        t->contacts[i].depth = depth;
+        po_put_vec(t->contacts[i].normal, po_vec_at(direction.v));
     }
 }
 
-static bool is_wrong(const trial *t, size_t i, ccd_query query)
+/* Its EPA can stop short in a deep overlap, so its depth is no reference. But its direction is a way out, and
+ * must be none shorter than po_distance() finds. */
+static bool finds_shorter_way(const bench *b, const trial *t, size_t i)
 {
-    const int state = t->reference[i].state;
-    po_separation right = {0};
-    if (query == CCD_EPA && state != PO_SEPARATED)
-        REQUIRE(po_distance(PAIR_OF(t->w, i), NULL, &right));
-    return state != PO_TOUCHING && (t->values[i] != (state != PO_SEPARATED) ||
-                                    (query == CCD_EPA && fabs(t->contacts[i].depth + right.distance) > 1e-4));
+    const relative pair = relative_pair(t->w, i);
+    const graph *first = &b->graphs[pair.a], *second = &b->graphs[pair.b];
+    const po_vec way = po_vec_at(t->contacts[i].normal),
+                 back = po_turn_back(&pair.b_to_a.turn, po_negate(way));
+    const po_vec between = po_sub(first->vertices[farthest(first, way, 0)],
+                                  po_place(&pair.b_to_a, second->vertices[farthest(second, back, 0)]));
+    po_separation ours;
+    REQUIRE(po_distance(PAIR_OF(t->w, i), NULL, &ours));
+    return po_length(way) > 0.5 && po_dot(po_unit(way), between) < -ours.distance - 1e-10;
 }
 
 result time_ccd(trial *t, ccd_query query)
@@ -139,7 +145,10 @@ result time_ccd(trial *t, ccd_query query)
     r.check = (check){.allowed = 0.05};
     for (size_t i = 0; i < t->w->pair_count; ++i) {
         r.check.checksum += t->values[i];
-        r.check.error += is_wrong(t, i, query) / (double)t->w->pair_count;
+        const int state = t->reference[i].state;
+        r.check.error +=
+            (state != PO_TOUCHING && t->values[i] != (state != PO_SEPARATED)) / (double)t->w->pair_count;
+        r.check.error += finds_shorter_way(&b, t, i);
     }
     for (size_t i = 0; i < t->w->shape_count; ++i) {
         free(b.graphs[i].vertices);

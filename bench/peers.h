@@ -16,7 +16,7 @@ result time_qhull(trial *t);
 /* The hull of points, and its volume if that is asked for. */
 void qhull_of_points(double *xyz, size_t count, double *volume);
 
-/* BENCH_WITH_CCD: the yes/no test, or the way out, roughly by MPR or exactly by EPA. */
+/* BENCH_WITH_CCD: the yes/no test, or the way out, roughly by MPR or the shortest by EPA. */
 typedef enum ccd_query { CCD_TEST, CCD_MPR, CCD_EPA } ccd_query;
 result time_ccd(trial *t, ccd_query query);
 
