@@ -1,4 +1,5 @@
 add_subdirectory(shape)
+add_subdirectory(core)
 add_subdirectory(compound)
 if(POLYOVERLAP_EXAMPLES)
   add_subdirectory(command)

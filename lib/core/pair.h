@@ -223,6 +223,18 @@ PO_INLINE po_vec po_point_in_a(const po_frame *frame, po_vec point)
     return po_scale(1 / (frame->ratio * frame->ratio), turned);
 }
 
+#if PO_LANES == 1
+/* Within the tolerance. */
+PO_STEP bool po_is_common_point(const po_pairs *pair, po_vec point)
+{
+    const double tolerance = po_tolerance(&pair->frame);
+    return po_height_above(pair->b[0], po_lane_of(point, 0)) <= tolerance &&
+           po_height_above(pair->a[0], po_lane_of(po_point_in_a(&pair->frame, point), 0)) *
+                   pair->frame.ratio <=
+               tolerance;
+}
+#endif
+
 PO_INLINE po_vec po_point_in_world(const po_pairs *pairs, const po_world *world, po_vec point)
 {
     const po_vec from_a = po_sub(point, pairs->frame.a_to_b.offset);

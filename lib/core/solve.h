@@ -30,6 +30,10 @@ PO_STEP bool po_measure(po_polytope *polytope, const po_pairs *pair, po_row inte
         } else {
             *features = po_features_of(&sums, tolerance);
         }
+    } else if (po_is_common_point(pair, po_rows_of(interior).v)) {
+        /* Where surfaces meet at a low angle, a gap far below the tolerance can leave no vertex. */
+        features->state = PO_TOUCHING;
+        features->point = po_rows_of(interior).v;
     }
     *polytope = p;
     return true;

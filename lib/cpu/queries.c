@@ -123,11 +123,7 @@ po_status PO_FOR_ISA(meet)(const po_job *job, int *meet)
     if (po_cache_kind(job) == PO_CACHE_AXIS)
         po_memory_of(job)->head.header.key = PO_CACHE_EMPTY;
     const po_vec point = po_interior_point(&pair, &simplex, true);
-    const double tolerance = po_tolerance(&pair.frame);
-    *meet = pair.wall || (po_height_above(pair.b[0], po_lane_of(point, 0)) <= tolerance &&
-                          po_height_above(pair.a[0], po_lane_of(po_point_in_a(&pair.frame, point), 0)) *
-                                  pair.frame.ratio <=
-                              tolerance);
+    *meet = pair.wall || po_is_common_point(&pair, point);
     if (*meet)
         return PO_OK;
     po_features features;

@@ -1,0 +1,141 @@
+#include <string.h>
+
+#include "crowd.h"
+
+static po_backend *backend_for(const crowd *c, size_t threads)
+{
+    const po_cpu_options options = {.struct_size = sizeof options, .threads = threads};
+    po_backend *backend;
+    assert_ok(po_backend_create_cpu(&options, &backend));
+    for (uint32_t i = 0, index; i < CROWD_SHAPES; ++i) {
+        assert_ok(po_backend_add_shape(backend, c->shapes[i], &index));
+        assert_int_equal(index, i);
+    }
+    return backend;
+}
+
+TEST(a_batch_gives_what_single_calls_give_step_after_step)
+{
+    crowd *c = new_crowd();
+    po_backend *backend = backend_for(c, 0);
+    for (int step = 0; step < 4; ++step, nudge_crowd(c)) {
+        c->batch.caches = step ? c->caches : NULL;
+        assert_ok(po_backend_collide(backend, &c->batch));
+        for (size_t i = 0; i < CROWD_PAIRS; ++i)
+            assert_like_single_call(c, i);
+    }
+    po_backend_destroy(backend);
+    test_free(c);
+}
+
+TEST(slices_and_threads_give_the_same_bits)
+{
+    crowd *whole = new_crowd(), *sliced = new_crowd();
+    po_backend *threaded = backend_for(whole, 3), *plain = backend_for(whole, 1);
+    for (int step = 0; step < 3; ++step, nudge_crowd(whole), nudge_crowd(sliced)) {
+        assert_ok(po_backend_collide(threaded, &whole->batch));
+        for (size_t first = 0; first < CROWD_PAIRS; first += 3) {
+            po_batch slice = sliced->batch;
+            slice.pair_count = 3;
+            slice.pairs += first;
+            slice.caches += first;
+            slice.contacts += first;
+            assert_ok(po_backend_collide(plain, &slice));
+        }
+        assert_memory_equal(whole->contacts, sliced->contacts, sizeof whole->contacts);
+        assert_memory_equal(whole->caches, sliced->caches, sizeof whole->caches);
+    }
+    po_backend_destroy(threaded);
+    po_backend_destroy(plain);
+    test_free(whole);
+    test_free(sliced);
+}
+
+TEST(bad_pairs_get_their_reasons_and_the_others_their_contacts)
+{
+    crowd *c = new_crowd();
+    po_backend *backend = backend_for(c, 0);
+    assert_ok(po_backend_collide(backend, &c->batch));
+    const po_status reasons[] = {PO_ERROR_POSITION, PO_ERROR_ROTATION,    PO_ERROR_SCALE,
+                                 PO_ERROR_RANGE,    PO_ERROR_SHAPE_INDEX, PO_ERROR_BODY_INDEX};
+    c->poses[1].position[1] = NAN;
+    memset(c->poses[3].rotation, 0, sizeof c->poses[3].rotation);
+    c->poses[5].scale = -1;
+    c->poses[7].scale = 1e100;
+    c->shape_of[9] = CROWD_SHAPES;
+    c->pairs[5].b = CROWD_BODIES;
+    assert_int_equal(po_backend_collide(backend, &c->batch), PO_ERROR_INVALID_PAIRS);
+    for (size_t i = 0; i < 6; ++i) {
+        const po_contact wanted = {.state = PO_INVALID, .status = reasons[i]};
+        assert_memory_equal(&c->contacts[i], &wanted, sizeof wanted);
+    }
+    for (size_t i = 6; i < CROWD_PAIRS; ++i)
+        assert_like_single_call(c, i);
+    po_backend_destroy(backend);
+    test_free(c);
+}
+
+TEST(shifts_move_b_and_the_depth_can_be_skipped)
+{
+    crowd *c = new_crowd();
+    po_backend *backend = backend_for(c, 0);
+    static double shifts[CROWD_PAIRS][3];
+    po_pose *far = test_malloc(sizeof c->poses);
+    for (size_t i = 0; i < CROWD_BODIES; ++i) {
+        far[i] = moved(c->poses[i], (vec){i % 2 * 4, 0, 0});
+        shifts[i / 2][0] = -4;
+    }
+    c->batch.poses = far;
+    c->batch.shifts = shifts[0];
+    assert_ok(po_backend_collide(backend, &c->batch));
+    for (size_t i = 0; i < CROWD_PAIRS; ++i)
+        assert_like_single_call(c, i);
+    c->batch.flags = PO_SKIP_DEPTH;
+    assert_ok(po_backend_collide(backend, &c->batch));
+    assert_true(c->contacts[0].volume > 0);
+    for (size_t i = 0; i < CROWD_PAIRS; ++i)
+        assert_near(c->contacts[i].depth, 0, 0);
+    po_backend_destroy(backend);
+    test_free(far);
+    test_free(c);
+}
+
+TEST(a_removed_shape_is_refused_until_its_index_comes_back)
+{
+    crowd *c = new_crowd();
+    po_backend *backend = backend_for(c, 0);
+    assert_ok(po_backend_remove_shape(backend, 0));
+    assert_int_equal(po_backend_remove_shape(backend, 0), PO_ERROR_SHAPE_INDEX);
+    assert_int_equal(po_backend_collide(backend, &c->batch), PO_ERROR_INVALID_PAIRS);
+    assert_int_equal(c->contacts[0].status, PO_ERROR_SHAPE_INDEX);
+    uint32_t index;
+    assert_ok(po_backend_add_shape(backend, c->shapes[0], &index));
+    assert_int_equal(index, 0);
+    assert_ok(po_backend_collide(backend, &c->batch));
+    po_backend_destroy(backend);
+    test_free(c);
+}
+
+TEST(the_instruction_set_can_be_capped_but_not_misspelt)
+{
+    po_backend *backend;
+    assert_ok(po_backend_create_cpu(&(po_cpu_options){sizeof(po_cpu_options), 0, "baseline"}, &backend));
+    assert_string_equal(po_backend_name(backend), "baseline");
+    po_backend_destroy(backend);
+    assert_int_equal(po_backend_create_cpu(&(po_cpu_options){sizeof(po_cpu_options), 0, "sse9"}, &backend),
+                     PO_ERROR_ISA);
+    assert_null(backend);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_batch_gives_what_single_calls_give_step_after_step),
+        cmocka_unit_test(slices_and_threads_give_the_same_bits),
+        cmocka_unit_test(bad_pairs_get_their_reasons_and_the_others_their_contacts),
+        cmocka_unit_test(shifts_move_b_and_the_depth_can_be_skipped),
+        cmocka_unit_test(a_removed_shape_is_refused_until_its_index_comes_back),
+        cmocka_unit_test(the_instruction_set_can_be_capped_but_not_misspelt),
+    };
+    return cmocka_run_group_tests(tests, NULL, release_shapes);
+}

@@ -1,0 +1,177 @@
+#include "inside.h"
+
+/* Whether the cached stage alone finishes the pair; if so, it must agree with a call that has no cache. */
+static bool is_hit(const couple *c, po_cache cache)
+{
+    po_contact contact;
+    po_job job = po_job_of(c->a, &c->pose_a, c->b, &c->pose_b);
+    job.cache = &cache;
+    job.contact = &contact;
+    const po_job *jobs = &job;
+    const int kind = po_cache_kind(&job);
+    if (kind == PO_CACHE_EMPTY ||
+        !(kind == PO_CACHE_AXIS ? po_stage_axis(&jobs) : po_stage_overlap(&jobs, true)))
+        return false;
+    const po_contact cold = contact_of(c, NULL);
+    assert_same_contact(&contact, &cold, 1e-12);
+    return true;
+}
+
+static po_cache cache_of(const couple *c)
+{
+    po_cache cache = {{0}};
+    contact_of(c, &cache);
+    return cache;
+}
+
+static bool holds_curve(const po_cache *cache)
+{
+    return ((const po_memory *)cache)->head.header.key >= PO_FIRST_CURVE_KEY;
+}
+
+TEST(the_layout_fills_the_public_type)
+{
+    assert_int_equal(sizeof(po_memory), sizeof(po_cache));
+    assert_int_equal(sizeof(po_cache), 256);
+}
+
+TEST(small_and_large_overlaps_are_hit_after_a_small_step_and_after_a_swap)
+{
+    dice d = dice_for(12, 0);
+    int hits = 0, curves = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+        couple c = overlapping_rocks(&d, trial % 2 ? 10 : 80);
+        const po_cache cache = cache_of(&c);
+        c.pose_b = moved(c.pose_b, times(1e-7, draw_direction(&d)));
+        const couple swapped = {c.b, c.a, c.pose_b, c.pose_a};
+        hits += is_hit(&c, cache) && is_hit(&swapped, cache);
+        curves += holds_curve(&cache);
+    }
+    assert_true(hits >= 290);
+    assert_true(curves >= 50);
+}
+
+TEST(a_curve_of_two_loops_is_hit)
+{
+    dice d = dice_for(13, 0);
+    const couple c = {rock(&d, 120), box(4, 4, 0.6), at(0, 0, 0), at(0, 0, 0.1)};
+    const po_cache cache = cache_of(&c);
+    assert_true(holds_curve(&cache));
+    assert_true(is_hit(&c, cache));
+}
+
+TEST(the_answer_follows_every_change_along_a_path_through_the_other_body)
+{
+    dice d = dice_for(14, 0);
+    int hits = 0;
+    for (int trial = 0; trial < 6; ++trial) {
+        couple c = overlapping_rocks(&d, trial % 2 ? 8 : 40);
+        c.pose_b = moved(random_pose(&d, 0.3), (vec){-2, 0, 0});
+        po_cache cache = {{0}};
+        for (int step = 0; step < 2000; ++step) {
+            c.pose_b = turned(moved(c.pose_b, (vec){0.002, 0, 0}), (vec){1, 2, 3}, 0.001);
+            hits += is_hit(&c, cache);
+            contact_of(&c, &cache);
+        }
+    }
+    assert_true(hits > 9000);
+}
+
+TEST(flush_bricks_stay_on_the_cached_path)
+{
+    dice d = dice_for(15, 0);
+    const po_shape *brick = box(2, 1, 0.5);
+    for (int trial = 0; trial < 100; ++trial) {
+        const po_pose by = random_pose(&d, 20);
+        couple c = {brick, brick, by, carried(at(trial % 2, 0, 0.499), by)};
+        const po_cache cache = cache_of(&c);
+        c.pose_b = carried(at(trial % 2, 0, 0.4991), by);
+        assert_true(is_hit(&c, cache));
+    }
+}
+
+/* The vertices stay where they were, but a face changes its weight. */
+TEST(a_plane_that_stops_or_starts_being_shared_changes_the_answer)
+{
+    const po_shape *narrow = box(1, 1, 1), *wide = box(2, 2, 1);
+    const couple flush = {narrow, wide, at(0.5, 0, 0.9), at(0, 0, 0)},
+                 inset = {narrow, wide, at(0.5 - 1e-9, 0, 0.9), at(0, 0, 0)};
+    assert_true(is_hit(&flush, cache_of(&inset)));
+    po_cache cache = cache_of(&flush);
+    assert_near(contact_of(&inset, &cache).normal[0], 0, 1e-15);
+    assert_near(contact_of(&flush, &cache).normal[0], -0.05 / hypot(1, 0.05), 1e-14);
+}
+
+/* Every cached vertex is then feasible, but they enclose nothing. */
+TEST(a_tip_that_has_withdrawn_is_missed)
+{
+    couple c = {box(4, 4, 2), octahedron(), at(0, 0, -1), at(0, 0, 0.9)};
+    const po_cache cache = cache_of(&c);
+    c.pose_b.position[2] = 1;
+    assert_false(is_hit(&c, cache));
+}
+
+TEST(a_tip_that_comes_out_at_the_far_side_is_missed)
+{
+    couple c = {box(4, 4, 0.2), octahedron(), at(0, 0, -0.1), at(0, 0, 0.9)};
+    const po_cache cache = cache_of(&c);
+    c.pose_b.position[2] = 0.7;
+    assert_false(is_hit(&c, cache));
+}
+
+TEST(no_flipped_bit_changes_the_answer)
+{
+    dice d = dice_for(16, 0);
+    for (int trial = 0; trial < 6; ++trial) {
+        const couple c = overlapping_rocks(&d, trial % 2 ? 8 : 60);
+        const po_cache cache = cache_of(&c);
+        for (size_t bit = 0; bit < 8 * sizeof cache; bit += 1 + (size_t)trial % 3) {
+            po_cache damaged = cache;
+            damaged.opaque[bit / 64] ^= (uint64_t)1 << bit % 64;
+            is_hit(&c, damaged);
+        }
+    }
+}
+
+/* Here the sanitizers are the judge of the reads. */
+TEST(a_forged_seal_reads_nothing_out_of_bounds)
+{
+    dice d = dice_for(17, 0);
+    const po_shape *others[] = {box(1, 1, 1), rock(&d, 100), wall()};
+    for (int trial = 0; trial < 30000; ++trial) {
+        const couple c = {others[0], others[trial % 3], at(0, 0, 0), at(0.3, 0.2, 0.1)};
+        po_cache cache;
+        for (size_t i = 0; i < sizeof cache; ++i)
+            ((uint8_t *)&cache)[i] = (uint8_t)draw_below(&d, i > 0 && i < 8 && trial % 2 ? 32 : 256);
+        ((po_memory *)&cache)->seal = po_seal((po_memory *)&cache, c.a, c.b);
+        assert_int_not_equal(contact_of(&c, &cache).state, PO_INVALID);
+    }
+}
+
+TEST(an_axis_serves_until_the_bodies_meet)
+{
+    couple c = {box(1, 1, 1), octahedron(), at(0, 0, 0), at(0, 0, 1.6)};
+    const po_cache cache = cache_of(&c);
+    c.pose_b.position[2] = 1.501;
+    assert_true(is_hit(&c, cache));
+    c.pose_b.position[2] = 1.5;
+    assert_false(is_hit(&c, cache));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_layout_fills_the_public_type),
+        cmocka_unit_test(small_and_large_overlaps_are_hit_after_a_small_step_and_after_a_swap),
+        cmocka_unit_test(a_curve_of_two_loops_is_hit),
+        cmocka_unit_test(the_answer_follows_every_change_along_a_path_through_the_other_body),
+        cmocka_unit_test(flush_bricks_stay_on_the_cached_path),
+        cmocka_unit_test(a_plane_that_stops_or_starts_being_shared_changes_the_answer),
+        cmocka_unit_test(a_tip_that_has_withdrawn_is_missed),
+        cmocka_unit_test(a_tip_that_comes_out_at_the_far_side_is_missed),
+        cmocka_unit_test(no_flipped_bit_changes_the_answer),
+        cmocka_unit_test(a_forged_seal_reads_nothing_out_of_bounds),
+        cmocka_unit_test(an_axis_serves_until_the_bodies_meet),
+    };
+    return cmocka_run_group_tests(tests, NULL, release_shapes);
+}
