@@ -86,7 +86,8 @@ cl_int po_cl_reserve(const po_cl_runtime *runtime, po_cl_buffer *buffer, size_t 
 static cl_int copy(const po_cl_runtime *runtime, cl_mem from, cl_mem to, size_t offset, size_t size)
 {
     PO_TRY(po_cl_in_order(runtime));
-    return clEnqueueCopyBuffer(runtime->queue, from, to, 0, offset, size, 0, NULL, NULL);
+    PO_TRY(clEnqueueCopyBuffer(runtime->queue, from, to, 0, offset, size, 0, NULL, NULL));
+    return clFlush(runtime->queue); /* The source's memory comes back only once this has run. */
 }
 
 cl_int po_cl_extend(const po_cl_runtime *runtime, po_cl_buffer *buffer, size_t size)
