@@ -64,7 +64,11 @@ class Cone(ProgramTest):
     def test_the_soil_separates_from_a_sharp_cone_that_yaws(self):
         self.findings("--half-angle 15 --tilt 70 --sides 32 --rows 40 --until 3")
         table = self.columns("cone.csv")
-        self.assertLess(min(table["loaded_fraction"][-40:]), 0.9)
+        buried = [table[name][-40:] for name in ("loaded_fraction", "vr_body_mps", "vz_body_mps")]
+        slips = [(loaded, across / along) for loaded, across, along in zip(*buried, strict=True)]
+        # The lee side lets go once the sideslip passes the half-angle, whose tangent is 0.27.
+        self.assertLess(max(loaded for loaded, slip in slips if slip > 0.35), 0.85)
+        self.assertAlmostEqual(min(loaded for loaded, slip in slips if slip < 0.2), 1)
 
     def test_soil_properties_are_fitted(self):
         found = self.findings("--yield-slope 1 --sides 16 --rows 10")
