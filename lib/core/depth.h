@@ -7,7 +7,7 @@
 
 #include "support.h"
 
-enum { PO_CAST_ITERATIONS = 200 };
+enum { PO_CAST_ITERATIONS = 200, PO_CAST_UNWATCHED = 24, PO_CAST_IDLE = 16 };
 
 typedef struct po_ray {
     po_matrix axes; /* The ray runs along the third. */
@@ -90,20 +90,24 @@ PO_INLINE void po_pivot(po_portal *portal, po_corner added, po_mask active)
     c[2] = po_choose_corner(active & for2, added, c[2]);
 }
 
+/* Rounding cannot put the ray's crossing outside the portal, however steep that is. */
+PO_INLINE po_real po_portal_distance(const po_portal *portal, po_vec normal)
+{
+    const po_vec a = portal->corner[0].point, b = portal->corner[1].point, c = portal->corner[2].point;
+    const po_real crossing = po_dot(normal, a) / po_max(normal.z, po_splat(PO_TINY));
+    return po_min(po_max(crossing, po_min(po_min(a.z, b.z), c.z)), po_max(po_max(a.z, b.z), c.z));
+}
+
 /* Moves the portal out to the surface of A - B in the active lanes, and returns its distance along the ray.
  * Into a half-space, whose surface the ray meets squarely, the first extreme point tells that distance. */
 PO_INLINE po_real po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *portal, po_mask active)
 {
     const po_real noise = 0x1p-6 * po_tolerance(&pairs->frame);
     po_vec normal = po_portal_normal(portal);
-    po_real into_wall = po_splat(0);
-    for (int iteration = 0;; ++iteration) {
-        if (iteration == PO_CAST_ITERATIONS) {
-            PO_CAP_REACHED();
-            break;
-        }
-        const po_corner support = po_support_along(pairs, po_turn_back(&ray->axes, normal), po_bits(active));
-        const po_corner added = po_portal_corner(ray, support);
+    po_real into_wall = po_splat(0), farthest = into_wall, idle_pivots = into_wall;
+    for (int iteration = 1;; ++iteration) {
+        const po_corner added =
+            po_portal_corner(ray, po_support_along(pairs, po_turn_back(&ray->axes, normal), po_bits(active)));
         into_wall = po_select(active, added.point.z, into_wall);
         active &= po_not(pairs->wall) & (po_dot(normal, po_sub(added.point, portal->corner[0].point)) >
                                          noise * po_rough_length(normal));
@@ -111,13 +115,19 @@ PO_INLINE po_real po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *p
             break;
         po_pivot(portal, added, active);
         normal = po_portal_normal(portal);
+        if (PO_UNLIKELY(iteration >= PO_CAST_UNWATCHED)) { /* Rounding can make slivers cycle in one face. */
+            const po_real distance = po_portal_distance(portal, normal);
+            idle_pivots = po_keep(distance <= farthest, idle_pivots + 1);
+            farthest = po_max(farthest, distance);
+            active &=
+                (idle_pivots < PO_CAST_IDLE) | ((idle_pivots < 2 * PO_CAST_IDLE) & (distance < farthest));
+        }
+        if (iteration == PO_CAST_ITERATIONS) {
+            PO_CAP_REACHED();
+            break;
+        }
     }
-    /* Rounding cannot put the crossing outside the portal, however steep that is. */
-    const po_corner *c = portal->corner;
-    const po_real crossing = po_dot(normal, c[0].point) / po_max(normal.z, po_splat(PO_TINY));
-    const po_real lowest = po_min(po_min(c[0].point.z, c[1].point.z), c[2].point.z),
-                  highest = po_max(po_max(c[0].point.z, c[1].point.z), c[2].point.z);
-    return po_select(pairs->wall, into_wall, po_min(po_max(crossing, lowest), highest));
+    return po_select(pairs->wall, into_wall, po_portal_distance(portal, normal));
 }
 
 /* How far B must move along the unit normal to leave A. `hints` is null, or each lane's three packed corners,

@@ -38,56 +38,79 @@ PO_INLINE void po_resume_simplex(const po_pairs *pair, PO_GLOBAL uint32_t *hints
     }
 }
 
+/* Runs GJK to its end, and leaves the nearest simplex that it met. Returns whether an axis separated. */
+PO_APART bool po_converge(const po_pairs *pair, po_simplex *simplex, po_simplex *nearest, bool *stalled)
+{
+    po_mask active = true, apart = false;
+    po_watch watch = {0x1p1000, 0};
+    int iteration = 0;
+    *nearest = *simplex;
+    do {
+        if (po_watch_progress(&watch, simplex, &active))
+            *nearest = *simplex;
+        if (++iteration == PO_GJK_ITERATIONS) {
+            PO_CAP_REACHED();
+            break;
+        }
+    } while (po_gjk_step(pair, simplex, &active, &apart, false));
+    *stalled = watch.idle_steps > 0;
+    return apart;
+}
+
+/* Across a narrow gap the direction between the closest points is off by rounding over the gap, which tilts
+ * it into a parallel face. With B moved well away along it, GJK finds the nearest direction that is not. */
+PO_RARE po_vec po_square_up(const po_pairs *pair, po_vec normal)
+{
+    po_pairs away = *pair;
+    po_simplex simplex, nearest;
+    bool stalled;
+    away.frame.a_to_b.offset = po_add_scaled(pair->frame.a_to_b.offset, -0x1p-6 * pair->frame.radius, normal);
+    po_simplex_at(&simplex, po_support_along(&away, normal, PO_ALL_LANES));
+    po_converge(&away, &simplex, &nearest, &stalled);
+    const po_vec square = po_unit(nearest.axis);
+    return po_reach_along(pair, square) < po_reach_along(pair, normal) ? square : normal;
+}
+
 /* True if the bodies are certainly apart, or B is a half-space: then the gap is complete. Else it is only an
- * upper bound, and po_settle_gap must follow. `hints` may be null. */
+ * upper bound. `hints` may be null. */
 PO_INLINE bool po_find_gap(const po_pairs *pair, PO_GLOBAL uint32_t *hints, po_simplex *simplex, po_gap *gap)
 {
     if (hints && (hints[0] | hints[1] | hints[2]) && !pair->wall)
         po_resume_simplex(pair, hints, simplex);
     else
         po_simplex_at(simplex, po_support_along(pair, po_first_axis(pair), PO_ALL_LANES));
-    po_mask active = !pair->wall, apart = pair->wall;
-    po_simplex nearest = *simplex;
-    po_watch watch = {0x1p1000, 0};
-    int iteration = 0;
-    do {
-        if (po_watch_progress(&watch, simplex, &active))
-            nearest = *simplex;
-        if (++iteration == PO_GJK_ITERATIONS) {
-            PO_CAP_REACHED();
-            break;
-        }
-    } while (po_gjk_step(pair, simplex, &active, &apart, false));
-    if (pair->wall)
-        nearest.axis = po_into_wall();
+    if (pair->wall) {
+        simplex->axis = po_into_wall();
+        *gap = po_gap_at(pair, simplex);
+        return true;
+    }
+    po_simplex nearest;
+    bool stalled;
+    bool apart = po_converge(pair, simplex, &nearest, &stalled);
     *gap = po_gap_at(pair, &nearest);
+    if (PO_UNLIKELY(stalled || (apart && simplex->count == 4)) &&
+        gap->distance > po_tolerance(&pair->frame)) {
+        gap->normal = po_square_up(pair, gap->normal);
+        apart |= po_reach_along(pair, gap->normal) < -0.5 * po_tolerance(&pair->frame);
+    }
     for (int k = 0; hints && apart && k < 3; ++k)
         hints[k] = po_hint_of(nearest.corner[k < nearest.count ? k : 0].name);
     return apart;
 }
 
 /* For bodies that overlap, the deepest points are where a ray along the way out leaves A - B. */
-PO_INLINE void po_settle_gap(const po_pairs *pair, const po_simplex *simplex, const po_way_out *way,
-                             po_gap *gap)
+PO_INLINE po_gap po_gap_along(const po_pairs *pair, const po_way_out *way)
 {
     const double tolerance = po_tolerance(&pair->frame);
-    if (way->length <= tolerance) {
-        if (simplex->count < 4 && gap->distance > tolerance)
-            return; /* Apart after all: rounding in the axis hid so narrow a gap. */
-        const po_gap touching = {-way->length, way->normal, po_interior_point(pair, simplex, true)};
-        *gap = touching;
-        return;
-    }
     const po_ray ray = po_ray_of(way->normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
     po_cast(pair, &ray, &portal, true);
     const po_simplex exit = {
         {portal.corner[0], portal.corner[1], portal.corner[2], portal.corner[0]}, 3, {0, 0, 0}};
     const po_vec weights = po_nearest_weights(&exit);
-    gap->distance = -way->length;
-    gap->normal = way->normal;
-    gap->on_a =
-        po_add_scaled(po_mix_on_b(pair, &exit, 1 - weights.x - weights.y, weights), way->length, way->normal);
+    const po_vec on_b = po_mix_on_b(pair, &exit, 1 - weights.x - weights.y, weights);
+    const po_gap gap = {-way->length, way->normal, po_add_scaled(on_b, way->length, way->normal)};
+    return gap;
 }
 
 #endif

@@ -11,7 +11,8 @@ typedef struct po_footprint {
     po_vec u, v; /* Axes across the normal. */
     po_vec centre;
     double uu, uv, vv;
-    po_row points[4]; /* w is the depth. */
+    po_row points[4]; /* Vertices of the overlap; w is the way to the reference plane. */
+    po_vec inward;    /* That way's direction. */
     int32_t count;
 } po_footprint;
 
@@ -106,7 +107,7 @@ PO_INLINE double po_spread_gain(const po_footprint *f, po_vec normal, po_vec poi
 
 PO_INLINE void po_find_points(const po_polytope *p, const po_pairs *pair, po_vec normal, po_footprint *f)
 {
-    const po_vec toward = po_find_depths(p, pair, normal);
+    f->inward = po_find_depths(p, pair, normal);
     for (f->count = 0; f->count < 4; ++f->count) {
         double best = f->count ? 4 * po_tolerance(&pair->frame) : -1;
         int32_t chosen = -1;
@@ -120,8 +121,7 @@ PO_INLINE void po_find_points(const po_polytope *p, const po_pairs *pair, po_vec
         }
         if (chosen < 0)
             break;
-        f->points[f->count] =
-            po_lane_of(po_add_scaled(po_point_at(p, chosen), 0.5 * p->heights[chosen], toward), 0);
+        f->points[f->count] = p->points[chosen];
         f->points[f->count].w = p->heights[chosen];
     }
 }

@@ -111,6 +111,38 @@ PO_INLINE po_index po_clear_buckets(const po_polytope *p, po_index range)
     return size - 1;
 }
 
+PO_INLINE bool po_may_collide(const po_polytope *p, po_index mask)
+{
+    return PO_UNLIKELY(mask == 2 * p->capacity - 1);
+}
+
+/* Keys come in runs, which would merge if they stayed side by side. */
+PO_INLINE po_index po_scattered_bucket(int32_t key, po_index mask)
+{
+    return (po_index)(((uint64_t)(uint32_t)key * 0x9e3779b97f4a7c15U) >> 33) & mask;
+}
+
+/* Where keys may collide: the bucket of the half-edge that has this plane, or a free one. */
+PO_APART po_index po_bucket_of_plane(PO_SCRATCH const int32_t *buckets, PO_SCRATCH const po_facet *facets,
+                                     po_index mask, int32_t plane)
+{
+    po_index bucket = po_scattered_bucket(plane, mask);
+    while (buckets[bucket] >= 0 &&
+           facets[po_edge_facet(buckets[bucket])].corner[po_edge_side(buckets[bucket])] != plane)
+        bucket = (bucket + 1) & mask;
+    return bucket;
+}
+
+/* Likewise, of the facet that has this tag. */
+PO_APART po_index po_bucket_of_tag(PO_SCRATCH const int32_t *buckets, PO_SCRATCH const po_facet *facets,
+                                   po_index mask, int32_t tag)
+{
+    po_index bucket = po_scattered_bucket(tag, mask);
+    while (buckets[bucket] >= 0 && facets[buckets[bucket]].tag != tag)
+        bucket = (bucket + 1) & mask;
+    return bucket;
+}
+
 /* Lists the live facets in p->queue. */
 PO_INLINE void po_list_vertices(const po_polytope *p)
 {
@@ -136,14 +168,11 @@ PO_INLINE po_index po_list_triangles(const po_polytope *p, po_index mask, po_ind
     PO_UNROLL for (int side = 0; side < 3; ++side)
     {
         const int32_t plane = facet.corner[side], before = po_edge_facet(facet.twin[side]);
-        po_index bucket = plane & mask;
-        uint32_t edge;
-        for (;; bucket = (bucket + 1) & mask) { /* Vertices come in rising order, and -1 is above them all. */
-            edge = (uint32_t)p->buckets[bucket];
-            edge = edge < (uint32_t)(4 * vertex + side) ? edge : (uint32_t)(4 * vertex + side);
-            if (!PO_UNLIKELY(mask == 2 * p->capacity - 1) || p->facets[edge >> 2].corner[edge & 3] == plane)
-                break;
-        }
+        const po_index bucket =
+            po_may_collide(p, mask) ? po_bucket_of_plane(p->buckets, p->facets, mask, plane) : plane & mask;
+        /* Vertices come in rising order, and -1 is above them all. */
+        const uint32_t known = (uint32_t)p->buckets[bucket], own = (uint32_t)(4 * vertex + side),
+                       edge = known < own ? known : own;
         p->buckets[bucket] = (int32_t)edge;
         const int32_t hub = (int32_t)(edge >> 2);
         const po_listed_triangle triangle = {{hub, before, (int32_t)vertex}, plane};

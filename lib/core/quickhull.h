@@ -66,6 +66,12 @@ PO_INLINE po_quad po_placed_vertex(const po_source *source, po_index vertex)
         source->z);
 }
 
+PO_INLINE po_index po_bucket_of_copy(const po_polytope *p, po_index mask, int32_t original)
+{
+    return po_may_collide(p, mask) ? po_bucket_of_tag(p->buckets, p->facets, mask, original)
+                                   : original & mask;
+}
+
 /* Copies the facets of A's dual hull whose vertices are below a plane, given in A's coordinates, spreading
  * from the lowest: the cost follows what is kept. A copy's tag is its original, and p->buckets finds it by
  * that. An edge to a lost vertex goes on the rim, with that vertex in place of the new facet. Of the facets
@@ -75,9 +81,8 @@ PO_INLINE po_index po_copy_below(po_polytope *p, po_shape_ref a, const po_source
 {
     PO_GLOBAL const po_facet *dual = PO_SHAPE_ARRAY(po_facet, a, a->dual);
     const po_index mask = po_clear_buckets(p, a->dual_count);
-    const bool may_collide = mask == 2 * p->capacity - 1;
     po_index rim_count = 0, used = 1;
-    p->buckets[lowest & mask] = 0;
+    p->buckets[po_bucket_of_copy(p, mask, lowest)] = 0;
     p->facets[0].tag = lowest;
     for (po_index slot = 0; slot < used; ++slot) {
         if (used + rim_count + 4 > p->capacity)
@@ -94,10 +99,7 @@ PO_INLINE po_index po_copy_below(po_polytope *p, po_shape_ref a, const po_source
         {
             const int32_t twin = original->twin[side], next = po_edge_facet(twin), beyond = dual[next].tag;
             const po_index above = po_height(plane, po_rows_of(source->vertices[beyond]).v) > tolerance;
-            po_index bucket = next & mask;
-            while (PO_UNLIKELY(may_collide) && p->buckets[bucket] >= 0 &&
-                   p->facets[p->buckets[bucket]].tag != next)
-                bucket = (bucket + 1) & mask;
+            const po_index bucket = po_bucket_of_copy(p, mask, next);
             const uint32_t known = (uint32_t)p->buckets[bucket],
                            copy = known < (uint32_t)used ? known : (uint32_t)used;
             p->buckets[bucket] = (int32_t)copy | (int32_t)-above;

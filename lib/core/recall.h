@@ -36,8 +36,9 @@ PO_INLINE void po_recall_crossings(po_recall *recall, const po_frame *frame, po_
         counts[i] = recall->header[i].crossing_count;
         most = po_most(most, counts[i]);
     }
-    po_real left = po_real_of(counts);
-    for (int32_t k = 0; k < most; ++k, left -= 1) {
+    const po_real count = po_real_of(counts);
+    for (int32_t k = 0; k < most; ++k) {
+        const po_mask wanted = (double)k < count;
         int32_t names[PO_LANES], index[PO_LANES];
         PO_EACH_LANE (i) {
             names[i] = (int32_t)recall->check.memory[i]->body.names[k];
@@ -45,8 +46,8 @@ PO_INLINE void po_recall_crossings(po_recall *recall, const po_frame *frame, po_
         }
         const po_view view = po_view_of(&recall->check, frame, names);
         const po_vec point = po_check_crossing(&recall->check, &view, po_end_of_side(&view, false),
-                                               po_end_of_side(&view, true), po_bits(left > 0));
-        po_keep_vertex(recall, sums, index, point, left > 0);
+                                               po_end_of_side(&view, true), po_bits(wanted));
+        po_keep_vertex(recall, sums, index, point, wanted);
     }
 }
 
@@ -58,8 +59,9 @@ PO_INLINE void po_recall_body_vertices(po_recall *recall, const po_frame *frame,
         counts[i] = recall->header[i].vertex_count - recall->header[i].crossing_count;
         most = po_most(most, counts[i]);
     }
-    po_real left = po_real_of(counts);
-    for (int32_t k = 0; k < most; ++k, left -= 1) {
+    const po_real count = po_real_of(counts);
+    for (int32_t k = 0; k < most; ++k) {
+        const po_mask wanted = (double)k < count;
         int32_t names[PO_LANES], index[PO_LANES];
         PO_EACH_LANE (i) {
             index[i] = (recall->header[i].crossing_count + k) | (SPARE & -(k >= counts[i]));
@@ -68,8 +70,8 @@ PO_INLINE void po_recall_body_vertices(po_recall *recall, const po_frame *frame,
         }
         const po_view view = po_view_of(&recall->check, frame, names);
         const po_vec own = po_end_of_side(&view, false), placed = po_place(&view.to_other, own);
-        po_keep_vertex(recall, sums, index, po_choose(view.from_b, own, placed), left > 0);
-        po_check_inside(&recall->check, view.other, placed, view.tolerance, po_bits(left > 0));
+        po_keep_vertex(recall, sums, index, po_choose(view.from_b, own, placed), wanted);
+        po_check_inside(&recall->check, view.other, placed, view.tolerance, po_bits(wanted));
     }
 }
 
@@ -99,16 +101,17 @@ PO_INLINE void po_recall_triangles(const po_recall *recall, const po_pairs *pair
     }
     sums->apex = po_recalled_corner(recall, packed, 0);
     const po_real full = po_real_of(signs);
-    po_real weighted_left = po_real_of(weighted);
-    for (int32_t k = 0; k < most; ++k, weighted_left -= 1) {
+    const po_real weighted_count = po_real_of(weighted);
+    for (int32_t k = 0; k < most; ++k) {
+        const po_mask has_weight = (double)k < weighted_count;
         PO_EACH_LANE (i)
             packed[i] = triangles[i][k] & (uint32_t)((k - counts[i]) >> 31);
         const po_triangle triangle =
             po_triangle_of(sums->apex, po_recalled_corner(recall, packed, 0),
                            po_recalled_corner(recall, packed, 1), po_recalled_corner(recall, packed, 2));
-        po_real weight = po_keep(weighted_left > 0, full);
+        po_real weight = po_keep(has_weight, full);
         if (PO_UNLIKELY(flush)) {
-            const int from_b = po_bits((full > 0) ^ (weighted_left > 0));
+            const int from_b = po_bits((full > 0) ^ (has_weight));
             weight = po_select(po_is_shared(pairs, sums->apex, &triangle, flush, from_b), 0.5 * full, weight);
         }
         po_add_triangle(&sums->total, &triangle, weight);

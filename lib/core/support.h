@@ -81,16 +81,21 @@ PO_INLINE po_corner po_support_along(const po_pairs *pairs, po_vec direction, in
     return po_corner_at(pairs, of_a, of_b);
 }
 
-/* The lanes where B lies clear of A along the axis, which may have any length. */
-PO_INLINE po_mask po_axis_separates(const po_pairs *pairs, po_vec axis)
+/* How far A - B reaches along the axis, times the axis's length. */
+PO_INLINE po_real po_reach_along(const po_pairs *pairs, po_vec axis)
 {
     const po_vec in_a = po_turn_back(&pairs->frame.a_to_b.turn, axis), in_b = po_negate(axis);
     po_real reach = po_splat(0);
     PO_EACH_LANE (i)
         PO_LANE(reach, i) =
             po_reach(pairs->a[i], po_lane_of(in_a, i)) + po_reach(pairs->b[i], po_lane_of(in_b, i));
-    return po_dot_plus(axis, pairs->frame.a_to_b.offset, reach) <
-           -po_tolerance(&pairs->frame) * po_rough_length(axis);
+    return po_dot_plus(axis, pairs->frame.a_to_b.offset, reach);
+}
+
+/* The lanes where B lies clear of A along the axis, which may have any length. */
+PO_INLINE po_mask po_axis_separates(const po_pairs *pairs, po_vec axis)
+{
+    return po_reach_along(pairs, axis) < -po_tolerance(&pairs->frame) * po_rough_length(axis);
 }
 
 PO_INLINE po_vec po_gather_centres(const po_shape_ref shapes[PO_LANES])

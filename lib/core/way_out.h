@@ -109,7 +109,9 @@ PO_STEP void po_heap_settle(po_polytope *p, po_heap *heap, int32_t place, int32_
     po_heap_set(p, heap, place, facet);
 }
 
-/* Replaces the facets that see the apex, from the nearest on, with a cone. False for lack of room. */
+/* Replaces the facets that see the apex, from the nearest on, with a cone. Those in whose plane it lies go
+ * too: A - B is full of points in line, and a facet on an edge in line with the apex would have no normal.
+ * False for lack of room. */
 PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t room, double noise)
 {
     int32_t lost_count = 1, rim_count = 0;
@@ -120,7 +122,7 @@ PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t ro
             const int32_t edge = p->facets[p->queue[i]].twin[side], next = po_edge_facet(edge);
             if (!po_is_alive(p, next))
                 continue;
-            if (po_height(po_rows_of(p->points[next]), po_point_at(p, apex)) > noise) {
+            if (po_height(po_rows_of(p->points[next]), po_point_at(p, apex)) > -noise) {
                 p->facets[next].mark = 1;
                 p->queue[lost_count++] = next;
             } else {
@@ -128,7 +130,7 @@ PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t ro
             }
         }
     }
-    if (rim_count == 0 || p->used > room || po_vertex_count(p) - lost_count + rim_count > room)
+    if (p->used > room || po_vertex_count(p) - lost_count + rim_count > room)
         return false;
     for (int32_t i = 0; i < lost_count; ++i) {
         const int32_t place = p->facets[p->queue[i]].tag, last = heap->facets[--heap->count];
@@ -158,13 +160,12 @@ PO_STEP po_way_out po_find_way_out(po_polytope *p, const po_pairs *pair, int32_t
         po_heap_settle(p, &heap, heap.count++, facet);
     while (p->used + way.found < limit) {
         const po_rows nearest = po_rows_of(p->points[heap.facets[0]]);
-        if (po_dot(nearest.v, nearest.v) < 0.5) { /* Bodies so thin that the facet has collapsed. */
-            way.shortest = true;
+        way.shortest = heap.count == 0 || po_dot(nearest.v, nearest.v) < 0.5;
+        if (way.shortest) /* Bodies so thin that the polytope has collapsed. */
             break;
-        }
         const int32_t apex = po_probe(p, pair, nearest.v, &way);
         way.shortest = way.length - po_max(nearest.w, 0) <= 4 * noise;
-        if (way.shortest || !po_expand(p, &heap, apex, limit - way.found, noise / 4))
+        if (way.shortest || !po_expand(p, &heap, apex, limit - way.found, noise))
             break;
     }
     return way;

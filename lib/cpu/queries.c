@@ -27,8 +27,10 @@ static void report_patch(const po_cold *cold, const po_footprint *footprint, dou
     store(patch->second_moments + 6, po_add_scaled(po_scale(u.z, with_u), v.z, with_v));
     patch->point_count = (size_t)footprint->count;
     for (int i = 0; i < footprint->count; ++i) {
-        store(patch->points[i], po_point_in_world(&cold->pairs, world, po_rows_of(footprint->points[i]).v));
         patch->depths[i] = po_min(world->unit * footprint->points[i].w, depth);
+        const po_vec midway = po_add_scaled(po_rows_of(footprint->points[i]).v,
+                                            0.5 * patch->depths[i] / world->unit, footprint->inward);
+        store(patch->points[i], po_point_in_world(&cold->pairs, world, midway));
     }
 }
 
@@ -37,7 +39,7 @@ po_status PO_FOR_ISA(patch)(const po_job *job, po_patch *patch)
     if (po_cache_kind(job) == PO_CACHE_AXIS && po_stage_axis(&job))
         return PO_OK;
     po_cold cold;
-    po_footprint footprint;
+    po_footprint footprint = {0};
     po_begin_cold(&job, &cold);
     if (cold.unsolved)
         cold.status[0] = PO_FOR_ISA(solve)(&cold.pairs, po_lane_of(cold.interior, 0), po_memory_of(job),
@@ -69,6 +71,27 @@ static __attribute__((noinline)) po_status solve_way_out(const po_pairs *pair, p
                            faces < 1 << 23 ? (int32_t)faces + PO_USUAL_CAPACITY : 1 << 23);
 }
 
+/* For bodies that GJK has not separated; `gap` comes in as its upper bound. */
+static po_status settle_gap(const po_pairs *pair, const po_simplex *simplex, po_gap *gap)
+{
+    po_way_out way;
+    po_status status = solve_way_out(pair, &way);
+    if (status != PO_OK)
+        return status;
+    if (way.length > po_tolerance(&pair->frame)) {
+        *gap = po_gap_along(pair, &way);
+        return PO_OK;
+    }
+    po_features features;
+    status =
+        PO_FOR_ISA(solve)(pair, po_lane_of(po_interior_point(pair, simplex, true), 0), NULL, &features, NULL);
+    if (features.state == PO_SEPARATED)
+        gap->normal = way.normal;
+    else
+        *gap = (po_gap){-way.length, way.normal, features.point};
+    return status;
+}
+
 /* A gap so wide that the frame has shortened it is the distance between the positions. */
 static double world_distance(const po_job *job, const po_pairs *pair, const po_world *world, double distance)
 {
@@ -88,11 +111,9 @@ po_status PO_FOR_ISA(distance)(const po_job *job, po_separation *separation)
     po_simplex simplex;
     po_gap gap;
     if (!po_find_gap(&pair, job->cache ? po_memory_of(job)->portal : NULL, &simplex, &gap)) {
-        po_way_out way;
-        const po_status status = solve_way_out(&pair, &way);
+        const po_status status = settle_gap(&pair, &simplex, &gap);
         if (status != PO_OK)
             return status;
-        po_settle_gap(&pair, &simplex, &way, &gap);
     }
     const double distance = world_distance(job, &pair, &world, gap.distance);
     const po_vec normal = po_turn(&world.turn, gap.normal), on_a = po_point_in_world(&pair, &world, gap.on_a);
