@@ -149,6 +149,9 @@ void scene_drop(char **arguments)
     const uint32_t ridge = add_prism(&state->bodies, 1), keel = add_prism(&state->bodies, -1);
     faller fallers[TYPES];
     fallers[0] = add_pair(&job, octahedron, octahedron, -3 * SIDE);
+    /* Edges face the other tip's faces. With edge over edge, a bounce magnifies rounding seven times more. */
+    state->bodies.poses[0].rotation[0] = cos(PI / 8);
+    state->bodies.poses[0].rotation[3] = sin(PI / 8);
     fallers[1] = add_pair(&job, cube, octahedron, 0);
     fallers[2] = add_pair(&job, ridge, keel, 3 * SIDE);
     run_start(&job,
