@@ -4,8 +4,8 @@
 #include "flight.h"
 #include "oracle/testing.h"
 
+/* Known faults: counted and printed, but they do not fail the tests. docs/accuracy.md lists them. */
 static const char *const HELD_BACK[] = {
-    "refused",
     "polyhedron: a repeated vertex",
     "distance: the bodies are not that far apart along the normal",
     "distance: a point is outside its body",
@@ -53,14 +53,15 @@ static void the_hardest_scenes_agree_with_the_oracle(void **state)
 {
     (void)state;
     static const uint64_t numbers[] = {
-        6622,  20115, 23932,  27762,                 /* A cached surface that folds over in a shared plane. */
-        47875, 48354, 74511,  77817,  79906,         /* The normal of needles and plates that touch. */
-        20051, 12267, 14507,  15833,                 /* Welding round bevels of the tolerance's size. */
-        9519,  16797, 26919,                         /* A simplex that cycles. */
-        38928, 64758, 121843, 431626,                /* Vertices that round to the same point of the world. */
-        1995,  8681,  11527,  11672,                 /* A way out that stalls. */
-        58,    638,   721,    1333,   3040,          /* The normal and the points of a narrow gap. */
-        21727, 54089, 95391,  200666, 226715, 323719 /* Welding where many planes nearly meet. */
+        6622,   20115,  23932,  27762,         /* A cached surface that folds over in a shared plane. */
+        47875,  48354,  74511,  77817,  79906, /* The normal of needles and plates that touch. */
+        20051,  12267,  14507,  15833,         /* Welding round bevels of the tolerance's size. */
+        9519,   16797,  26919,                 /* A simplex that cycles. */
+        38928,  64758,  121843, 431626,        /* Vertices that round to the same point of the world. */
+        612373, 606032,                        /* A ray cast that cycles. */
+        63632,  471179, 604721, 1995,   8681,   11527, 11672, /* A way out that stalls. */
+        58,     638,    721,    1333,   3040,                 /* The normal and the points of a narrow gap. */
+        21727,  54089,  95391,  200666, 226715, 323719        /* Welding where many planes nearly meet. */
     };
     trial t = trial_create();
     for (size_t i = 0; i < COUNT_OF(numbers); ++i)
