@@ -1,0 +1,88 @@
+"""The Python module, on unit cubes that are pressed into a first one by known depths."""
+
+import copy
+import itertools
+import tracemalloc
+import unittest
+
+import numpy as np
+import polyoverlap as po
+
+COUNT = 20000
+
+
+class Batches(unittest.TestCase):
+    def setUp(self):
+        self.backend = po.Backend()
+        self.cube = self.backend.add_hull(list(itertools.product([0, 1], repeat=3)))
+        self.depths = np.linspace(0.001, 0.5, COUNT)
+        self.poses = po.identity_poses(COUNT + 1)
+        self.poses["position"][1:, 2] = 1 - self.depths
+        self.arrays = {
+            "shapes": np.full(COUNT + 1, self.cube, np.uint32),
+            "poses": self.poses,
+            "pairs": np.column_stack([np.zeros(COUNT), np.arange(1, COUNT + 1)]).astype(np.uint32),
+            "shifts": np.zeros((COUNT, 3)),
+            "caches": np.zeros(COUNT, po.CACHE),
+            "out": np.zeros(COUNT, po.CONTACT),
+        }
+
+    def collide(self, **changes):
+        return self.backend.collide(**self.arrays | changes)
+
+    def assert_near(self, found, known):
+        np.testing.assert_allclose(found, known, rtol=0, atol=1e-12)
+
+    def test_a_batch_works_in_the_callers_arrays_and_copies_none(self):
+        tracemalloc.start()
+        contacts = self.collide()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        self.assertLess(peak, min(array.nbytes for array in self.arrays.values()) / 4)
+        self.assertIs(contacts, self.arrays["out"])
+        self.assert_near(contacts["volume"], self.depths)
+        self.assert_near(contacts["depth"], self.depths)
+        self.assert_near(contacts["normal"], np.tile([0, 0, 1], (COUNT, 1)))
+        self.assertTrue(self.arrays["caches"]["opaque"].any())
+
+    def test_shifts_and_flags_reach_the_library(self):
+        self.arrays["shifts"][:, 2] = -0.1
+        contacts = self.collide(flags=po.PO_SKIP_DEPTH, caches=None, out=None)
+        self.assert_near(contacts["volume"], self.depths + 0.1)
+        self.assertFalse(contacts["depth"].any())
+
+    def test_a_batch_may_be_empty(self):
+        self.assertEqual(
+            len(self.collide(pairs=np.empty((0, 2), np.uint32), shifts=None, caches=None, out=None)), 0
+        )
+
+    def test_an_array_that_would_need_a_copy_is_refused_by_name(self):
+        for name, array in self.arrays.items():
+            for wrong in (np.repeat(array, 2, axis=0)[::2], np.zeros(array.shape, np.int64), array.tolist()):
+                with self.subTest(name), self.assertRaisesRegex((TypeError, ValueError), f"^{name} must"):
+                    self.collide(**{name: wrong})
+
+    def test_a_short_or_read_only_array_is_refused_by_name(self):
+        for name in ("shapes", "shifts", "caches", "out"):
+            with self.assertRaisesRegex(ValueError, f"^{name} must have the shape"):
+                self.collide(**{name: self.arrays[name][1:]})
+        self.arrays["out"].flags.writeable = False
+        self.assertRaisesRegex(ValueError, "^out must be writeable", self.collide)
+
+    def test_an_invalid_pair_is_named_and_the_others_are_computed(self):
+        self.poses["scale"][8] = 0
+        self.assertRaisesRegex(po.Error, "^pair 7: .*scale", self.collide)
+        self.assert_near(np.delete(self.arrays["out"]["volume"], 7), np.delete(self.depths, 7))
+
+    def test_a_removed_shape_is_gone(self):
+        self.assertRaises(ValueError, self.backend.remove_shape, self.cube + 2**32)
+        self.backend.remove_shape(self.cube)
+        self.assertRaisesRegex(po.Error, "^pair 0: .*shape", self.collide)
+
+    def test_bad_points_are_refused_with_the_cause(self):
+        square = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
+        self.assertRaisesRegex(po.Error, "flat", self.backend.add_hull, square)
+        self.assertRaisesRegex(ValueError, "^points must", self.backend.add_hull, np.transpose(square))
+
+    def test_a_back_end_has_one_owner(self):
+        self.assertRaises(TypeError, copy.copy, self.backend)
