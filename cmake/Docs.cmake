@@ -25,4 +25,9 @@ set(DOXYGEN_WARN_NO_PARAMDOC YES)
 if(POLYOVERLAP_WERROR)
   set(DOXYGEN_WARN_AS_ERROR FAIL_ON_WARNINGS)
 endif()
-doxygen_add_docs(docs README.md CHANGELOG.md docs include COMMENT "Writing html/index.html")
+
+# The pages, in the order of the README's table.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS README.md)
+file(STRINGS README.md rows REGEX "^\\| \\[")
+string(REGEX MATCHALL "docs/[a-z-]+\\.md" pages "${rows}")
+doxygen_add_docs(docs README.md ${pages} CHANGELOG.md include COMMENT "Writing html/index.html")
