@@ -46,7 +46,7 @@ PO_APART bool po_converge(const po_pairs *pair, po_simplex *simplex, po_simplex 
     int iteration = 0;
     *nearest = *simplex;
     do {
-        if (po_watch_progress(&watch, simplex, &active))
+        if (simplex->count < 4 && po_watch_progress(&watch, simplex, &active) <= 0x1p-6 * po_tolerance(&pair->frame))
             *nearest = *simplex;
         if (++iteration == PO_GJK_ITERATIONS) {
             PO_CAP_REACHED();
@@ -93,7 +93,7 @@ PO_INLINE bool po_find_gap(const po_pairs *pair, PO_GLOBAL uint32_t *hints, po_s
         gap->normal = po_square_up(pair, gap->normal);
         apart |= po_reach_along(pair, gap->normal) < -0.5 * po_tolerance(&pair->frame);
     }
-    for (int k = 0; hints && apart && k < 3; ++k)
+        for (int k = 0; hints && apart && k < 3; ++k)
         hints[k] = po_hint_of(nearest.corner[k < nearest.count ? k : 0].name);
     return apart;
 }

@@ -7,7 +7,7 @@
 
 #include "support.h"
 
-enum { PO_GJK_ITERATIONS = 200, PO_GJK_UNWATCHED = 10 };
+enum { PO_GJK_ITERATIONS = 200, PO_GJK_UNWATCHED = 10, PO_GJK_IDLE = 6 };
 
 typedef struct po_simplex {
     po_corner corner[4]; /* The newest first. Four corners hold the origin. */
@@ -104,19 +104,19 @@ PO_INLINE po_vec po_first_axis(const po_pairs *pairs)
 
 /* Rounding can make a simplex cycle, although each step seems to gain. */
 typedef struct po_watch {
-    po_real nearest; /* Squared. */
+    po_real nearest;
     po_real idle_steps;
 } po_watch;
 
-/* Returns the lanes whose simplex is, but for rounding, the nearest so far; drops those that have stalled. */
-PO_INLINE po_mask po_watch_progress(po_watch *watch, const po_simplex *simplex, po_mask *active)
+/* Returns how much farther the simplex is than the nearest so far, and drops the lanes that have stalled. A
+ * few steps may turn the axis without getting any nearer. */
+PO_INLINE po_real po_watch_progress(po_watch *watch, const po_simplex *simplex, po_mask *active)
 {
-    const po_real offset = po_dot(simplex->axis, simplex->corner[0].point);
-    const po_real square = offset * offset / po_dot_plus(simplex->axis, simplex->axis, po_splat(PO_TINY));
-    watch->idle_steps = po_keep(square >= watch->nearest, watch->idle_steps + 1);
-    watch->nearest = po_min(square, watch->nearest);
-    *active &= watch->idle_steps < 4;
-    return (simplex->count < 4) & (square <= watch->nearest * (1 + 0x1p-49));
+    const po_real distance = -po_dot(simplex->axis, simplex->corner[0].point) / (po_length(simplex->axis) + PO_TINY);
+    watch->idle_steps = po_keep(distance >= watch->nearest, watch->idle_steps + 1);
+    watch->nearest = po_min(distance, watch->nearest);
+    *active &= watch->idle_steps < PO_GJK_IDLE;
+    return distance - watch->nearest;
 }
 
 /* One iteration. Sets `apart` where the axis separates, and drops the lanes that are finished: with `early`

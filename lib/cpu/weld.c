@@ -198,7 +198,25 @@ static bool count_faces(welder *w)
     return sound;
 }
 
-/* False if a vertex is in only one or two faces, and so lies on an edge. */
+/* Enters the newest vertex in a hash table in the hull's buckets; false if it is there already. */
+static bool is_new(const welder *w, int32_t index)
+{
+    const double *vertex = &w->room.vertices[3 * index];
+    const po_index mask = ((po_index)2 << PO_HIGHEST_BIT((uint64_t)(2 * w->hull->used - 1))) - 1;
+    uint64_t bits[3];
+    memcpy(bits, vertex, sizeof bits);
+    if (index == 0)
+        PO_FILL_WITH_MINUS_ONE(w->hull->buckets, (size_t)mask + 1);
+    const uint64_t mixed = bits[0] + 3 * bits[1] + 5 * bits[2];
+    po_index bucket = po_scattered_bucket((int32_t)(mixed ^ mixed >> 32), mask);
+    for (; w->hull->buckets[bucket] >= 0; bucket = (bucket + 1) & mask)
+        if (memcmp(&w->room.vertices[3 * w->hull->buckets[bucket]], vertex, sizeof bits) == 0)
+            return false;
+    w->hull->buckets[bucket] = index;
+    return true;
+}
+
+/* False if a vertex is repeated, or is in only one or two faces and so lies on an edge. */
 static bool write_vertices(welder *w, po_overlap *overlap)
 {
     for (int32_t i = 0; i < w->hull->used; ++i) {
@@ -209,6 +227,8 @@ static bool write_vertices(welder *w, po_overlap *overlap)
         const po_vec point = po_point_in_world(&w->traced->pair, &w->traced->world, po_point_at(w->hull, i));
         w->number[i] = (int32_t)overlap->vertex_count;
         memcpy(&w->room.vertices[3 * overlap->vertex_count++], &point, sizeof point);
+ if (!is_new(w, w->number[i]))
+ return false;
     }
     return true;
 }
