@@ -100,7 +100,7 @@ po_status po_compound_create(const po_part *parts, size_t count, const po_compou
     po_status status = po_read_sized(&known, sizeof known, options, sizeof known.struct_size);
     if (status != PO_OK)
         return status;
-    if (count == 0 || !isfinite(known.seam_gap) || known.seam_gap < 0)
+    if (count == 0 || !isfinite(known.seam_gap) || known.seam_gap < 0 || known.seam_gap > PO_GREATEST_RADIUS)
         return PO_ERROR_OPTION;
     if (count > PO_MAX_PIECES)
         return PO_ERROR_LIMIT;

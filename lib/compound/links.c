@@ -60,7 +60,7 @@ static double drift(const po_links *l)
     const double turned =
         sqrt((po_dot(x, x) + po_dot(y, y) + po_dot(z, z)) / 2); /* Twice the sine of half the angle. */
     const po_vec moved = po_sub(po_apply(now, box->centre), po_apply(then, box->centre));
-    return (l->meeting.bodies[0]->tree ? po_length(moved) : fabs(moved.z)) +
+    return (l->meeting.bodies[0]->tree ? po_rough_length(moved) : fabs(moved.z)) +
            (now->scale * turned + fabs(now->scale - then->scale)) * po_length(box->half);
 }
 

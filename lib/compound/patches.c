@@ -132,7 +132,7 @@ static void join(po_links *l, int32_t meeting_count)
 /* Writes contact `index`. It goes on from the one that the largest of its parts with a past belonged to. */
 static void report_patch(po_links *l, int32_t patch, int32_t index, bool with_depth)
 {
-    po_contact_total sum = {0};
+    po_contact_total sum = {.rounding = l->meeting.tolerance / 4};
     double largest = -1;
     l->previous[index] = PO_NO_CONTACT;
     for (int32_t i = patch; i >= 0; i = l->links[i].next) {

@@ -9,6 +9,7 @@ typedef struct po_contact_total {
     const po_contact *first, *deepest; /* Of the parts with volume. */
     const po_contact *touching;
     size_t count;
+    double rounding; /* In the parts' vertices, as a length; 0 if the size of the bodies is not known. */
     double volume, gross_area;
     po_vec centre, area, moment;
 } po_contact_total;

@@ -1,5 +1,6 @@
-/* What a po_cache holds: the axis that separated the pair, or the overlap by the names of its parts. A small
- * overlap is kept as a surface of triangles (recall.h), a larger one as a curve (recall_curve.h).
+/* What a po_cache holds: the axis that separated the pair, where it touched, or the overlap by the names of
+ * its parts. A small overlap is kept as a surface of triangles (recall.h), a larger one as a curve
+ * (recall_curve.h).
  *
  * Each vertex of an overlap is a vertex of one body, or a crossing of one body's edge with a face of the
  * other. The next step's check recomputes and verifies every vertex. That the parts fit together on these two
@@ -17,7 +18,8 @@ enum {
     PO_FIRST_AXIS_KEY = 1,
     PO_FIRST_OVERLAP_KEY = 16,
     PO_FIRST_CURVE_KEY = 80,
-    PO_CACHE_KEYS = 108
+    PO_TOUCH_KEY = 109,
+    PO_CACHE_KEYS
 };
 
 enum {

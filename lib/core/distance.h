@@ -46,7 +46,8 @@ PO_APART bool po_converge(const po_pairs *pair, po_simplex *simplex, po_simplex 
     int iteration = 0;
     *nearest = *simplex;
     do {
-        if (simplex->count < 4 && po_watch_progress(&watch, simplex, &active) <= 0x1p-6 * po_tolerance(&pair->frame))
+        if (simplex->count < 4 &&
+            po_watch_progress(&watch, simplex, &active) <= 0x1p-6 * po_tolerance(&pair->frame))
             *nearest = *simplex;
         if (++iteration == PO_GJK_ITERATIONS) {
             PO_CAP_REACHED();
@@ -93,7 +94,7 @@ PO_INLINE bool po_find_gap(const po_pairs *pair, PO_GLOBAL uint32_t *hints, po_s
         gap->normal = po_square_up(pair, gap->normal);
         apart |= po_reach_along(pair, gap->normal) < -0.5 * po_tolerance(&pair->frame);
     }
-        for (int k = 0; hints && apart && k < 3; ++k)
+    for (int k = 0; hints && apart && k < 3; ++k)
         hints[k] = po_hint_of(nearest.corner[k < nearest.count ? k : 0].name);
     return apart;
 }
@@ -105,8 +106,10 @@ PO_INLINE po_gap po_gap_along(const po_pairs *pair, const po_way_out *way)
     const po_ray ray = po_ray_of(way->normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
     po_cast(pair, &ray, &portal, true);
-    const po_simplex exit = {
+    po_simplex exit = {
         {portal.corner[0], portal.corner[1], portal.corner[2], portal.corner[0]}, 3, {0, 0, 0}};
+    for (int k = 0; k < 3; ++k) /* Seen along the ray, its crossing is the point nearest to the origin. */
+        exit.corner[k].point.z = 0;
     const po_vec weights = po_nearest_weights(&exit);
     const po_vec on_b = po_mix_on_b(pair, &exit, 1 - weights.x - weights.y, weights);
     const po_gap gap = {-way->length, way->normal, po_add_scaled(on_b, way->length, way->normal)};

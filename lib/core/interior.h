@@ -19,7 +19,7 @@ PO_INLINE po_vec po_interior_point(const po_pairs *pairs, const po_simplex *simp
     const po_matrix faces = {po_cross(e2, e3), po_cross(e3, e1), po_cross(e1, e2)};
     const po_real volume = po_dot(faces.x, e1), zero = po_splat(0), one = po_splat(1);
     const po_mask solid = (simplex->count == 4) & (po_abs(volume) > 0x1p-200);
-    const po_real per_volume = po_select(solid, 1 / po_select(solid, volume, one), zero);
+    const po_real per_volume = po_keep(solid, volume / po_fma(volume, volume, po_splat(PO_TINY)));
     const po_vec l = po_scale(-per_volume, po_turn(&faces, q)),
                  m = po_scale(per_volume, po_turn(&faces, to_centre));
 

@@ -223,17 +223,17 @@ PO_INLINE po_vec po_point_in_a(const po_frame *frame, po_vec point)
     return po_scale(1 / (frame->ratio * frame->ratio), turned);
 }
 
-#if PO_LANES == 1
 /* Within the tolerance. */
-PO_STEP bool po_is_common_point(const po_pairs *pair, po_vec point)
+PO_STEP po_mask po_is_common_point(const po_pairs *pairs, po_vec point)
 {
-    const double tolerance = po_tolerance(&pair->frame);
-    return po_height_above(pair->b[0], po_lane_of(point, 0)) <= tolerance &&
-           po_height_above(pair->a[0], po_lane_of(po_point_in_a(&pair->frame, point), 0)) *
-                   pair->frame.ratio <=
-               tolerance;
+    const po_vec in_a = po_point_in_a(&pairs->frame, point);
+    po_real above_a = po_splat(0), above_b = above_a;
+    PO_EACH_LANE (i) {
+        PO_LANE(above_a, i) = po_height_above(pairs->a[i], po_lane_of(in_a, i));
+        PO_LANE(above_b, i) = po_height_above(pairs->b[i], po_lane_of(point, i));
+    }
+    return po_max(above_a * pairs->frame.ratio, above_b) <= po_tolerance(&pairs->frame);
 }
-#endif
 
 PO_INLINE po_vec po_point_in_world(const po_pairs *pairs, const po_world *world, po_vec point)
 {

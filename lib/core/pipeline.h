@@ -8,6 +8,7 @@
 #include "interior.h"
 #include "recall.h"
 #include "recall_curve.h"
+#include "recall_touch.h"
 
 enum { PO_CACHE_AXIS = 1, PO_CACHE_OVERLAP = 2 };
 
@@ -73,16 +74,30 @@ PO_STEP int po_stage_axis(const po_job *const jobs[PO_LANES])
     return po_bits(world.valid & po_axis_separates(&pairs, axis));
 }
 
-/* For caches that hold an overlap: all a surface, or all a curve. Returns the bits of the lanes that it
- * finished. One with no area is left for the cold stage, which finds its normal. */
+PO_APART int po_stage_touch(const po_job *const jobs[PO_LANES])
+{
+    po_pairs pairs;
+    po_world world;
+    po_features features;
+    po_load_pairs(jobs, &pairs, &world);
+    const po_mask hit = po_recall_touch(jobs, &pairs, &features) & world.valid;
+    po_report(jobs, &pairs, &world, &features);
+    return po_bits(hit);
+}
+
+/* For caches that hold an overlap: all a surface, all a curve, or all a touch. Returns the bits of the lanes
+ * that it finished. An enclosed pair is left for the cold stage, which finds its normal. */
 PO_STEP int po_stage_overlap(const po_job *const jobs[PO_LANES], bool with_depth)
 {
+    const int key = po_memory_of(jobs[0])->head.header.key;
+    if (PO_UNLIKELY(key >= PO_TOUCH_KEY))
+        return po_stage_touch(jobs);
     po_pairs pairs;
     po_world world;
     po_sums sums = po_no_sums();
     po_load_pairs(jobs, &pairs, &world);
     po_mask hit = world.valid;
-    if (PO_UNLIKELY(po_memory_of(jobs[0])->head.header.key >= PO_FIRST_CURVE_KEY)) {
+    if (PO_UNLIKELY(key >= PO_FIRST_CURVE_KEY)) {
         const po_pairs own_pairs = pairs; /* Copies, so that the common case can stay in registers. */
         po_sums own_sums = sums;
         hit &= po_mask_of(po_recall_curve(jobs, &own_pairs, &own_sums));

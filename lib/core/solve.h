@@ -5,6 +5,7 @@
 
 #include "quickhull.h"
 #include "recall_curve.h"
+#include "recall_touch.h"
 #include "remember_curve.h"
 #include "surface.h"
 #include "way_out.h"
@@ -54,8 +55,11 @@ PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_
         const po_way_out way =
             po_find_way_out(p, pair, full_room ? PO_WAY_OUT_CAPACITY : (int32_t)p->capacity);
         features->normal = way.normal;
-        return way.shortest || full_room;
+        if (!way.shortest && !full_room)
+            return false;
     }
+    if (memory && features->state == PO_TOUCHING)
+        po_remember_touch(features, memory);
     return true;
 }
 

@@ -5,11 +5,13 @@
 #include "core/pipeline.h"
 #include "lane_solver.h"
 
+enum { EMPTY, AXES, SURFACES, CURVES, TOUCHES, KINDS };
+
 typedef struct chunk {
     po_job jobs[PO_CHUNK];
     const po_job *order[PO_CHUNK];
     const po_job *cold[PO_CHUNK + PO_LANES];
-    int32_t first_axis, first_surface, first_curve; /* In `order`. */
+    int32_t ends[KINDS]; /* In `order`. */
     int32_t cold_count;
     bool with_depth, all_valid;
 } chunk;
@@ -46,7 +48,7 @@ static int32_t make_jobs(po_shape_list list, po_batch batch, size_t first, size_
     return (int32_t)(job - jobs);
 }
 
-/* By the caches' keys: the empty, then axes, surfaces and curves. */
+/* By the caches' keys. */
 static void sort_jobs(chunk *c, int32_t count)
 {
     uint8_t keys[PO_CHUNK];
@@ -60,9 +62,11 @@ static void sort_jobs(chunk *c, int32_t count)
         starts[key] = (uint16_t)sum;
         sum += with_key;
     }
-    c->cold_count = c->first_axis = starts[PO_FIRST_AXIS_KEY];
-    c->first_surface = starts[PO_FIRST_OVERLAP_KEY];
-    c->first_curve = starts[PO_FIRST_CURVE_KEY];
+    c->ends[EMPTY] = c->cold_count = starts[PO_FIRST_AXIS_KEY];
+    c->ends[AXES] = starts[PO_FIRST_OVERLAP_KEY];
+    c->ends[SURFACES] = starts[PO_FIRST_CURVE_KEY];
+    c->ends[CURVES] = starts[PO_TOUCH_KEY];
+    c->ends[TOUCHES] = count;
     for (po_index i = 0; i < count; ++i)
         c->order[starts[keys[i]]++] = &c->jobs[i];
     for (po_index i = 0; i < c->cold_count; ++i)
@@ -123,9 +127,9 @@ bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size
     c.cold_count = 0;
     if (batch->caches) {
         sort_jobs(&c, job_count);
-        run_cached(&c, c.order + c.first_axis, c.first_surface - c.first_axis, PO_CACHE_AXIS);
-        run_cached(&c, c.order + c.first_surface, c.first_curve - c.first_surface, PO_CACHE_OVERLAP);
-        run_cached(&c, c.order + c.first_curve, job_count - c.first_curve, PO_CACHE_OVERLAP);
+        run_cached(&c, c.order + c.ends[EMPTY], c.ends[AXES] - c.ends[EMPTY], PO_CACHE_AXIS);
+        for (int kind = SURFACES; kind < KINDS; ++kind)
+            run_cached(&c, c.order + c.ends[kind - 1], c.ends[kind] - c.ends[kind - 1], PO_CACHE_OVERLAP);
     } else {
         for (int32_t i = 0; i < job_count; ++i)
             c.cold[c.cold_count++] = &c.jobs[i];

@@ -90,6 +90,20 @@ TEST(flush_bricks_stay_on_the_cached_path)
     }
 }
 
+TEST(bricks_that_touch_stay_on_the_cached_path_until_they_overlap_or_part)
+{
+    dice d = dice_for(27, 0);
+    const po_shape *brick = box(2, 1, 0.5);
+    for (int trial = 0; trial < 100; ++trial) {
+        const po_pose by = random_pose(&d, 20);
+        couple c = {brick, brick, by, carried(at(2, 0, 0), by)};
+        const po_cache cache = cache_of(&c);
+        assert_true(is_hit(&c, cache));
+        c.pose_b = carried(at(trial % 2 ? 2 + 1e-10 : 2 - 1e-10, 0, 0), by);
+        assert_false(is_hit(&c, cache));
+    }
+}
+
 /* The vertices stay where they were, but a face changes its weight. */
 TEST(a_plane_that_stops_or_starts_being_shared_changes_the_answer)
 {
@@ -166,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_curve_of_two_loops_is_hit),
         cmocka_unit_test(the_answer_follows_every_change_along_a_path_through_the_other_body),
         cmocka_unit_test(flush_bricks_stay_on_the_cached_path),
+        cmocka_unit_test(bricks_that_touch_stay_on_the_cached_path_until_they_overlap_or_part),
         cmocka_unit_test(a_plane_that_stops_or_starts_being_shared_changes_the_answer),
         cmocka_unit_test(a_tip_that_has_withdrawn_is_missed),
         cmocka_unit_test(a_tip_that_comes_out_at_the_far_side_is_missed),

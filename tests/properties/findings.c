@@ -6,11 +6,6 @@
 
 #include "trial.h"
 
-#ifdef __clang__ /* It moves a division out from under its guard. */
-#undef FE_DIVBYZERO
-#define FE_DIVBYZERO 0
-#endif
-
 enum { PRINTED_OF_A_KIND = 5, TRAPPED = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
 
 const char *side_effect(void)

@@ -1,22 +1,9 @@
 /* A short soak. To replay a failure, give its scene's number to the soak program. */
-#include <string.h>
-
 #include "flight.h"
 #include "oracle/testing.h"
 
-/* Known faults: counted and printed, but they do not fail the tests. docs/accuracy.md lists them. */
-static const char *const HELD_BACK[] = {
-    "polyhedron: a repeated vertex",
-    "distance: the bodies are not that far apart along the normal",
-    "distance: a point is outside its body",
-    "patch: a point is not within half its depth of the overlap",
-};
-
 static void finish(trial *t)
 {
-    for (size_t i = 0; i < COUNT_OF(HELD_BACK); ++i)
-        for (int kind = 0; t->faults[kind].name; ++kind)
-            t->fault_count -= strcmp(t->faults[kind].name, HELD_BACK[i]) == 0 ? t->faults[kind].count : 0;
     trial_print_summary(t);
     trial_release(t);
     assert_int_equal(t->fault_count, 0);
@@ -58,10 +45,12 @@ static void the_hardest_scenes_agree_with_the_oracle(void **state)
         20051,  12267,  14507,  15833,         /* Welding round bevels of the tolerance's size. */
         9519,   16797,  26919,                 /* A simplex that cycles. */
         38928,  64758,  121843, 431626,        /* Vertices that round to the same point of the world. */
-        612373, 606032,                        /* A ray cast that cycles. */
-        63632,  471179, 604721, 1995,   8681,   11527, 11672, /* A way out that stalls. */
-        58,     638,    721,    1333,   3040,                 /* The normal and the points of a narrow gap. */
-        21727,  54089,  95391,  200666, 226715, 323719        /* Welding where many planes nearly meet. */
+        1995,   8681,   11527,  11672,         /* A way out that stalls. */
+        58,     638,    721,    1333,   3040,  /* The normal and the points of a narrow gap. */
+        2041,   8050,   10243,  /* Closest points, where the last steps gain less than rounding. */
+        63632,  471179, 604721, /* A way out among points in line. */
+        606032, 612373,         /* A portal that cycles. */
+        21727,  54089,  95391,  200666, 226715, 323719 /* Welding where many planes nearly meet. */
     };
     trial t = trial_create();
     for (size_t i = 0; i < COUNT_OF(numbers); ++i)

@@ -11,11 +11,6 @@
 #include "oracle/testing.h"
 #include "polyoverlap/polyoverlap.h"
 
-#ifdef __clang__ /* It moves a division out from under its guard. */
-#undef FE_DIVBYZERO
-#define FE_DIVBYZERO 0
-#endif
-
 enum { TRAPPED = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
 
 static const double HOSTILE[] = {NAN,    INFINITY, -INFINITY,    DBL_MAX,      -DBL_MAX, 1e300,

@@ -48,8 +48,8 @@ static void check_compound(int shape, const po_pose poses[2], po_status expected
 {
     const po_pose origin = pose_at(0, 0, 0);
     po_compound_pair pair = {0};
-    if (expected == PO_OK && (fabs(poses[0].position[0] - poses[1].position[0]) > 1e100 ||
-                              poses[0].rotation[0] > 1e300 || poses[1].rotation[0] > 1e300))
+    if (fabs(poses[0].position[0] - poses[1].position[0]) > 1e150 &&
+        expected == PO_OK) /* The limit for compounds. */
         return;
     assert_int_equal(po_compound_collide_shape(compound, &origin, shapes[shape], &origin, &pair), PO_OK);
     assert_int_equal(po_compound_collide_shape(compound, &poses[0], shapes[shape], &poses[1], &pair),

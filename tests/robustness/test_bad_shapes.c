@@ -136,8 +136,6 @@ static void compounds_take_hostile_numbers(void **state)
     for (size_t i = 0; i < 9 * COUNT_OF(HOSTILE); ++i) {
         double numbers[9] = {0.5, 0.25, 0, 1, 0.1, 0, 0, 1, 0};
         numbers[i % 9] = HOSTILE[i / 9];
-        if (numbers[8] == DBL_MAX)
-            continue; /* It overflows. */
         po_pose pose;
         memcpy(&pose, numbers, sizeof pose);
         const po_compound_options options = {sizeof options, numbers[8]};
