@@ -30,7 +30,7 @@ static inline po_pose po_pose_of(po_vec position, po_quaternion q, double scale)
 static inline po_matrix po_turn_of(const po_pose *pose)
 {
     po_body body = {.rotation = po_rotation_of(pose)};
-    const double length = fabs(body.rotation.w) + po_rough_length(body.rotation.v);
+    const double length = po_max(fabs(body.rotation.w), po_longest(body.rotation.v));
     if (PO_UNLIKELY(length < 0x1p-100 || length > 0x1p100))
         po_tame(&body, true);
     return po_rotation(body.rotation, 1);

@@ -83,7 +83,7 @@ static bool stands_for(const welder *w, po_vec point, int32_t vertex)
         return distance <= w->tolerance;
     for (int k = 0; k < 3; ++k)
         if (fabs(po_height(po_plane_in_frame(&w->traced->pair, w->hull->facets[vertex].corner[k]), point)) >
-            w->tolerance / 16)
+            2 * w->tolerance)
             return false;
     return true;
 }
@@ -227,8 +227,8 @@ static bool write_vertices(welder *w, po_overlap *overlap)
         const po_vec point = po_point_in_world(&w->traced->pair, &w->traced->world, po_point_at(w->hull, i));
         w->number[i] = (int32_t)overlap->vertex_count;
         memcpy(&w->room.vertices[3 * overlap->vertex_count++], &point, sizeof point);
- if (!is_new(w, w->number[i]))
- return false;
+        if (!is_new(w, w->number[i]))
+            return false;
     }
     return true;
 }
