@@ -19,6 +19,6 @@ foreach(group Drop Masonry Tumble Pile Files)
 endforeach()
 if(TARGET polyoverlap_opencl)
   # After the back end's own test, which leaves the kernels compiled. Drivers keep memory to the end.
-  add_scene_tests(OpenCL POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache ASAN_OPTIONS=detect_leaks=0)
+  add_scene_tests(OpenCL ASAN_OPTIONS=detect_leaks=0)
   set_tests_properties(dem_opencl PROPERTIES DEPENDS opencl)
 endif()

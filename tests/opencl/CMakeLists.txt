@@ -18,9 +18,9 @@ add_test(NAME opencl_without_drivers COMMAND test_opencl --without-drivers)
 set_tests_properties(opencl_without_drivers PROPERTIES
   ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/no-drivers;OCL_ICD_FILENAMES=")
 
-# Drivers keep memory to the end; the tests count the back end's own.
-set_tests_properties(opencl PROPERTIES
-  ENVIRONMENT "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache;ASAN_OPTIONS=detect_leaks=0")
+# Drivers keep memory to the end; the tests count the back end's own. This test starts first, since others
+# wait for it to leave the kernels in the driver's cache.
+set_tests_properties(opencl PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 COST 1000)
 
 # Oclgrind prints its findings, and leaves the exit status alone. It cannot be loaded beside a sanitizer,
 # and does not know an intrinsic that its compiler leaves behind when it inlines.

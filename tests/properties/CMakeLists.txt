@@ -12,6 +12,14 @@ foreach(name compounds determinism scenes symmetries)
 endforeach()
 find_package(Threads REQUIRED)
 target_link_libraries(test_determinism PRIVATE Threads::Threads)
+if(TARGET polyoverlap_opencl)
+  set_tests_properties(scenes PROPERTIES DEPENDS opencl) # Which leaves the kernels compiled.
+endif()
+
+# LLVM 14's OpenMP library leaks when it resizes a team that it has kept.
+if(CMAKE_C_FLAGS MATCHES "sanitize=address")
+  set_tests_properties(determinism PROPERTIES ENVIRONMENT KMP_HOT_TEAMS_MAX_LEVEL=0)
+endif()
 
 # The thread sanitizer learns of OpenMP's barriers from Archer, which comes with clang's OpenMP library.
 if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
