@@ -1,0 +1,91 @@
+"""Runs LAMMPS on a script, and reads back what it found."""
+
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+EXAMPLE = Path(__file__).resolve().parent.parent
+
+Vector = tuple[float, ...]
+
+
+@dataclass
+class Grain:
+    position: Vector  # Unwrapped.
+    velocity: Vector
+    momentum: Vector  # Angular.
+    rotation: Vector
+    mass: float
+    radius: float
+    rank: int
+
+
+class LammpsError(Exception):
+    """LAMMPS stopped. The message is its output."""
+
+
+def dump(name: str) -> str:
+    """The commands that save every grain for Host.grains."""
+    return f"""
+        compute q all property/atom quatw quati quatj quatk
+        run 0 post no
+        write_dump all custom {name}.dump xu yu zu vx vy vz angmomx angmomy angmomz c_q[*] mass radius proc &
+            modify sort id format float %.17g
+        uncompute q
+        """
+
+
+def report(**formulas: str) -> str:
+    """The commands that print LAMMPS's formulas for figure()."""
+    return "".join(f'\nprint "{name} = $({formula}:%.17g)"\n' for name, formula in formulas.items())
+
+
+def figure(output: str, name: str) -> float:
+    return float(re.findall(rf"^{name} = (\S+)$", output, re.MULTILINE)[-1])
+
+
+class Host:
+    """The build in a directory, with a folder in it for the runs."""
+
+    def __init__(self, directory: str) -> None:
+        self.build = Path(directory)
+        self.programs = self.build / "polyoverlap" / "examples"
+        self.folder = self.build / "runs"
+        self.folder.mkdir(exist_ok=True)
+        for source in [*EXAMPLE.glob("in.*"), EXAMPLE / "cube.obj", EXAMPLE.parent / "data" / "rocks.obj"]:
+            shutil.copy(source, self.folder)
+
+    def execute(self, *words: object) -> str:
+        environment = os.environ | {
+            "LAMMPS_PLUGIN_PATH": str(self.build),
+            "OMP_NUM_THREADS": "1",
+            "OMPI_ALLOW_RUN_AS_ROOT": "1",  # Containers often have no other user.
+            "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+            "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        }
+        done = subprocess.run(
+            [str(word) for word in words],
+            cwd=self.folder,
+            env=environment,
+            text=True,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            check=False,
+        )
+        if done.returncode != 0:
+            raise LammpsError(done.stdout)
+        return done.stdout
+
+    def run(self, script: str, ranks: int = 1) -> str:
+        (self.folder / "in.last").write_text(script + "\n")
+        launcher = ["mpiexec", "-n", ranks] if ranks > 1 else []
+        return self.execute(*launcher, self.build / "lammps" / "lmp", "-in", "in.last", "-nocite")
+
+    def grains(self, name: str) -> list[Grain]:
+        lines = (self.folder / f"{name}.dump").read_text().split("ITEM: ATOMS")[1].splitlines()[1:]
+        rows = [tuple(map(float, line.split())) for line in lines]
+        return [Grain(r[0:3], r[3:6], r[6:9], r[9:13], r[13], r[14], int(r[15])) for r in rows]

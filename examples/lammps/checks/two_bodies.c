@@ -1,0 +1,53 @@
+/* two_bodies energy|paper FILE STEP STEPS: runs in.collision on the engine of polyoverlap-dem, whose own
+ * scenes have no glancing collision. FILE has the two shapes. It prints a row for each body: its position,
+ * velocity and angular momentum. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "dem/program.h"
+#include "dem/world.h"
+
+static void add_body(bodies *all, const mesh_part *part, double scale, vec3 centre, vec3 velocity)
+{
+    double origin[3];
+    po_shape *shape;
+    require(mesh_part_shape(part, origin, &shape), "making a shape");
+    const uint32_t form_index = bodies_add_form(all, shape);
+    po_pose pose = bodies_upright(all, form_index, centre);
+    pose.scale = scale;
+    const size_t index = bodies_add(all, form_index, &pose, 2500, 0.5);
+    all->items[index].velocity = velocity;
+}
+
+int main(int count, char **words)
+{
+    if (count != 5)
+        quit(EXIT_USAGE, "give the law, the mesh file, the time step and the number of steps");
+    mesh file = read_mesh(words[2], MESH_SPLIT_AUTO);
+    if (file.part_count != 2)
+        quit(EXIT_USAGE, "the file must have two parts");
+    world state = {.law = {.kind = strcmp(words[1], "paper") == 0 ? CONTACT_LAW_PAPER : CONTACT_LAW_ENERGY,
+                           .modulus = 1e8,
+                           .poisson = 0.25,
+                           .reference_area = 1e-4,
+                           .damping_ratio = contact_law_damping_ratio(0.5)},
+                   .step = strtod(words[3], NULL),
+                   .batch_size = 1,
+                   .neighbours.skin = 0.02};
+    require(po_backend_create_cpu(NULL, &state.bodies.backend), "the CPU back end");
+    add_body(&state.bodies, &file.parts[0], 0.05, (vec3){0, 0, 0}, (vec3){1, 0, 0.1});
+    add_body(&state.bodies, &file.parts[1], 0.08, (vec3){0.13, 0.02, 0.01}, (vec3){-1, 0.2, 0});
+    state.bodies.items[0].momentum = (vec3){0.002, -0.001, 0.003};
+    world_compute_forces(&state, 0);
+    for (long steps = strtol(words[4], NULL, 10); steps > 0; --steps)
+        world_advance(&state);
+    for (size_t i = 0; i < 2; ++i) {
+        const body *one = &state.bodies.items[i];
+        const vec3 row[3] = {vec_from(state.bodies.poses[i].position), one->velocity, one->momentum};
+        for (int k = 0; k < 3; ++k)
+            printf("%.17g %.17g %.17g%c", row[k].x, row[k].y, row[k].z, k < 2 ? ' ' : '\n');
+    }
+    world_release(&state);
+    mesh_release(&file);
+    return 0;
+}

@@ -1,0 +1,163 @@
+#include "fix_wall.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include <atom.h>
+#include <domain.h>
+#include <error.h>
+#include <math_extra.h>
+#include <modify.h>
+
+#include "pair.hpp"
+
+using namespace LAMMPS_NS;
+
+namespace polyoverlap
+{
+
+constexpr const char *NAME = "Fix wall/polyoverlap";
+constexpr int PLANE_WORD = 3, MATERIAL_WORD = PLANE_WORD + 6;
+
+FixWall::FixWall(LAMMPS *host, int count, char **words) : Fix(host, count, words)
+{
+    if (count < MATERIAL_WORD)
+        error->all(FLERR,
+                   "Expected: fix ID group wall/polyoverlap x y z nx ny nz, and then as in pair_coeff");
+    read_plane(words + PLANE_WORD);
+    material = read_material(lmp, PairPolyoverlap::grains_for(lmp, NAME).law(), count - MATERIAL_WORD,
+                             words + MATERIAL_WORD);
+    create_attribute = 1;
+    dynamic_group_allow = 1;
+    scalar_flag = extscalar = energy_global_flag = 1;
+    vector_flag = extvector = global_freq = 1;
+    size_vector = 3;
+}
+
+void FixWall::read_plane(char **words)
+{
+    for (int axis = 0; axis < 3; ++axis) {
+        pose.position[axis] = utils::numeric(FLERR, words[axis], false, lmp);
+        normal[axis] = utils::numeric(FLERR, words[3 + axis], false, lmp);
+    }
+    if (!std::isnormal(MathExtra::lensq3(normal)))
+        error->all(FLERR, "{} needs a normal that is not zero", NAME);
+    MathExtra::norm3(normal);
+    // Either quaternion turns z onto the normal. The one chosen is never near zero.
+    const double x = normal[0], y = normal[1], z = normal[2];
+    const double upwards[4] = {1 + z, -y, x, 0}, downwards[4] = {-y, 1 - z, 0, x};
+    std::copy_n(z >= 0 ? upwards : downwards, 4, pose.rotation);
+    pose.scale = 1;
+}
+
+std::string FixWall::store_id() const
+{
+    return std::string(id) + "_POLYOVERLAP_RECORDS";
+}
+
+void FixWall::post_constructor()
+{
+    // One row for each atom; not for ghosts; kept in restart files.
+    store = dynamic_cast<FixStoreAtom *>(
+        modify->add_fix(fmt::format("{} all STORE/ATOM {} 0 0 1", store_id(), RECORD_DOUBLES)));
+}
+
+FixWall::~FixWall()
+{
+    if (store)
+        modify->delete_fix(store_id());
+}
+
+int FixWall::setmask()
+{
+    return FixConst::POST_FORCE;
+}
+
+void FixWall::init()
+{
+    grains = &PairPolyoverlap::grains_for(lmp, NAME);
+    if (grains->law() != material.law.kind)
+        error->all(FLERR, "{} {} was defined for the other law", NAME, id);
+    const double *h = domain->h, edges[3][3] = {{h[0], 0, 0}, {h[5], h[1], 0}, {h[4], h[3], h[2]}};
+    for (int axis = 0; axis < 3; ++axis)
+        if (domain->periodicity[axis] && std::abs(MathExtra::dot3(edges[axis], normal)) > 1e-12 * h[axis])
+            error->all(FLERR, "{} {} crosses the periodic direction {}", NAME, id, "xyz"[axis]);
+    double critical = INFINITY;
+    for (int i = 0; i < atom->nlocal; ++i)
+        if (atom->mask[i] & groupbit)
+            critical = std::min(critical, grains->critical_step(i, material));
+    check_time_step(lmp, critical, fmt::format("wall {}", id));
+}
+
+void FixWall::set_arrays(int i)
+{
+    std::fill_n(store->astore[i], RECORD_DOUBLES, 0);
+}
+
+Record FixWall::record_of(uint32_t i) const
+{
+    Record record;
+    std::memcpy(&record, store->astore[i], sizeof record);
+    return record;
+}
+
+// A grain that has left the wall's reach, or the group, within one step forgets its contact here.
+void FixWall::list_near_grains()
+{
+    const uint32_t wall = grains->place_wall(pose);
+    pairs.clear();
+    caches.clear();
+    for (int i = 0; i < atom->nlocal; ++i) {
+        double offset[3];
+        MathExtra::sub3(atom->x[i], pose.position, offset);
+        if ((atom->mask[i] & groupbit) && MathExtra::dot3(offset, normal) < atom->radius[i]) {
+            pairs.push_back({static_cast<uint32_t>(i), wall});
+            caches.push_back(record_of(i).cache);
+        } else if (store->astore[i][offsetof(Record, history.pressing) / sizeof(double)] != 0) {
+            set_arrays(i);
+        }
+    }
+}
+
+void FixWall::setup(int vflag)
+{
+    post_force(vflag);
+}
+
+void FixWall::post_force(int /*vflag*/)
+{
+    list_near_grains();
+    contacts.resize(pairs.size());
+    grains->collide(pairs.size(), pairs.data(), caches.data(), contacts.data());
+    energy = 0;
+    MathExtra::zero3(reaction);
+    for (size_t k = 0; k < pairs.size(); ++k) {
+        Record record = {{}, caches[k]};
+        if (contacts[k].volume > 0) {
+            record.history = record_of(pairs[k].a).history;
+            const Loads loads = grains->apply(pairs[k], contacts[k], material, record.history);
+            MathExtra::add3(reaction, loads.force, reaction);
+            energy += loads.energy;
+        }
+        std::memcpy(store->astore[pairs[k].a], &record, sizeof record);
+    }
+}
+
+double FixWall::total(double own) const
+{
+    MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_DOUBLE, MPI_SUM, world);
+    return own;
+}
+
+double FixWall::compute_scalar()
+{
+    return total(energy);
+}
+
+double FixWall::compute_vector(int axis)
+{
+    return total(reaction[axis]);
+}
+
+} // namespace polyoverlap

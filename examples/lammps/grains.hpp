@@ -1,0 +1,64 @@
+// LAMMPS's atoms, as the bodies of a batch.
+//
+// A grain is a body of the style "nparticle" with two points: the x and y axes of its shape, times its scale.
+// So LAMMPS itself carries scale and orientation between ranks, and through data and restart files.
+#ifndef LAMMPS_GRAINS_HPP
+#define LAMMPS_GRAINS_HPP
+
+#include <atom_vec_body.h>
+
+#include "contact.hpp"
+#include "shapes.hpp"
+
+namespace polyoverlap
+{
+
+class Grains : LAMMPS_NS::Pointers
+{
+  public:
+    Grains(LAMMPS_NS::LAMMPS *host, contact_law_kind law, const std::vector<std::string> &paths);
+
+    // Stops LAMMPS unless its atoms can be grains. Call it before the members below.
+    void attach();
+
+    // Makes an atom a grain, or changes a grain's size and mass. There must be no ghosts.
+    void make(int i, double density, double scale);
+
+    // Before a run: gives each owned grain the radius and inertia of its shape, scale and mass.
+    void prepare();
+
+    // The step at which an owned grain's stiffest contact would turn unstable.
+    double critical_step(int i, const Material &material) const;
+
+    // At each step: reads the owned and ghost atoms.
+    void read_atoms();
+
+    // Puts a half-space after the atoms, in place of the last one, and returns its index.
+    uint32_t place_wall(const po_pose &pose);
+
+    void collide(size_t count, const po_pair *pairs, po_cache *caches, po_contact *contacts) const;
+
+    // Adds an overlap's loads to the atoms that this rank answers for, and returns them.
+    Loads apply(po_pair pair, const po_contact &contact, const Material &material, History &history) const;
+
+    contact_law_kind law() const { return kind; }
+    size_t bytes() const { return poses.capacity() * (sizeof(po_pose) + sizeof(Motion) + sizeof(uint32_t)); }
+
+  private:
+    LAMMPS_NS::AtomVecBody::Bonus &body_of(size_t i) const;
+    void align(int i);
+    void weigh(int i);
+    void list_bodies();
+    void require_shallow(po_pair pair, double volume) const;
+
+    contact_law_kind kind;
+    Shapes shapes;
+    LAMMPS_NS::AtomVecBody *bodies = nullptr;
+    std::vector<uint32_t> shape_of;
+    std::vector<po_pose> poses;
+    std::vector<Motion> motions;
+};
+
+} // namespace polyoverlap
+
+#endif

@@ -1,0 +1,40 @@
+// What "plugin load" calls.
+#include <lammpsplugin.h>
+#include <version.h>
+
+#include "create_grains.hpp"
+#include "fix_wall.hpp"
+#include "pair.hpp"
+
+using namespace LAMMPS_NS;
+using namespace polyoverlap;
+
+namespace
+{
+
+template <typename Base, typename Style> void *make(void *host)
+{
+    return static_cast<Base *>(new Style(static_cast<LAMMPS *>(host)));
+}
+
+template <typename Style> void *make_fix(void *host, int count, char **words)
+{
+    return static_cast<Fix *>(new Style(static_cast<LAMMPS *>(host), count, words));
+}
+
+} // namespace
+
+extern "C" void lammpsplugin_init(void *host, void *handle, void *register_style)
+{
+    const auto add = [&](const char *kind, const char *name, lammpsplugin_factory1 *maker,
+                         lammpsplugin_factory2 *fix_maker) {
+        lammpsplugin_t plugin = {LAMMPS_VERSION, kind, name, name, "polyoverlap", {maker}, handle};
+        if (fix_maker)
+            plugin.creator.v2 = fix_maker;
+        reinterpret_cast<lammpsplugin_regfunc>(register_style)(&plugin, host);
+    };
+    add("pair", "polyoverlap", make<Pair, PairPolyoverlap>, nullptr);
+    add("command", "create_grains", make<Command, CreateGrains>, nullptr);
+    add("fix", "wall/polyoverlap", nullptr, make_fix<FixWall>);
+    add("fix", FixHistory::STYLE, nullptr, make_fix<FixHistory>);
+}

@@ -1,0 +1,109 @@
+#include "shapes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <atom.h>
+#include <comm.h>
+#include <error.h>
+#include <math_const.h>
+#include <math_extra.h>
+
+using namespace LAMMPS_NS;
+
+namespace polyoverlap
+{
+namespace
+{
+
+using OwnedShape = std::unique_ptr<po_shape, decltype(&po_shape_destroy)>;
+
+double largest_face_area(const po_shape *shape)
+{
+    const size_t vertex_count = po_shape_vertex_count(shape);
+    std::vector<double> xyz(3 * vertex_count);
+    std::vector<uint32_t> corners(vertex_count);
+    po_shape_vertices(shape, xyz.data(), vertex_count);
+    double largest = 0;
+    for (size_t face = 0; face < po_shape_face_count(shape); ++face) {
+        size_t count = 0;
+        po_shape_face(shape, face, corners.data(), corners.size(), &count);
+        double twice_area[3] = {0, 0, 0}, term[3];
+        for (size_t k = 0; k < count; ++k) {
+            MathExtra::cross3(&xyz[3 * corners[k]], &xyz[3 * corners[(k + 1) % count]], term);
+            MathExtra::add3(twice_area, term, twice_area);
+        }
+        largest = std::max(largest, MathExtra::len3(twice_area) / 2);
+    }
+    return largest;
+}
+
+} // namespace
+
+Shapes::Shapes(LAMMPS *host, const std::vector<std::string> &paths) : Pointers(host)
+{
+    const po_cpu_options options = {sizeof options, static_cast<size_t>(comm->nthreads), nullptr};
+    po_backend *made = nullptr;
+    require(po_backend_create_cpu(&options, &made), "the CPU back end");
+    owned_backend.reset(made);
+    po_shape *wall = nullptr;
+    require(po_shape_half_space(&wall), "making a wall");
+    add_to_backend(OwnedShape(wall, po_shape_destroy).get());
+    for (const std::string &path : paths)
+        add_file(path);
+}
+
+void Shapes::require_one_a_type() const
+{
+    if (shapes.size() != static_cast<size_t>(atom->ntypes))
+        error->all(FLERR,
+                   "Pair polyoverlap needs a shape for each of {} atom types, but its files have {} parts",
+                   atom->ntypes, shapes.size());
+}
+
+void Shapes::require(po_status status, const std::string &what) const
+{
+    if (status != PO_OK)
+        error->one(FLERR, "Pair polyoverlap: {}: {}", what, po_status_string(status));
+}
+
+void Shapes::add_to_backend(const po_shape *shape)
+{
+    uint32_t index = 0;
+    require(po_backend_add_shape(backend(), shape, &index), "adding a shape");
+}
+
+void Shapes::add_file(const std::string &path)
+{
+    mesh file;
+    mesh_error fault;
+    if (!mesh_read(path.c_str(), MESH_SPLIT_AUTO, &file, &fault))
+        error->one(FLERR, "Pair polyoverlap: {}{}: {}", path,
+                   fault.line ? fmt::format(":{}", fault.line) : "", fault.cause);
+    const std::unique_ptr<mesh, decltype(&mesh_release)> release(&file, mesh_release);
+    for (size_t i = 0; i < file.part_count; ++i)
+        add_part(file.parts[i], fmt::format("{}, part {}", path, i + 1));
+}
+
+void Shapes::add_part(const mesh_part &part, const std::string &name)
+{
+    Shape shape;
+    double origin[3];
+    po_shape *made = nullptr;
+    require(mesh_part_shape(&part, origin, &made), name);
+    const OwnedShape hull(made, po_shape_destroy);
+    require(po_shape_to_principal_frame(hull.get(), &made, &shape.as_given), name);
+    const OwnedShape centred(made, po_shape_destroy);
+    require(po_shape_mass_properties(centred.get(), &shape.unit), name);
+    shape.radius = std::cbrt(shape.unit.volume / MathConst::MY_4PI3);
+    // A round shape has no large face, but flattens under load.
+    shape.flat_area = std::max(largest_face_area(centred.get()), shape.radius * shape.radius / 2);
+    add_to_backend(centred.get());
+    shapes.push_back(shape);
+    if (comm->me == 0)
+        utils::logmesg(lmp, "  type {} is {}: {} faces, volume {:.6g}, bounding radius {:.6g}\n",
+                       shapes.size(), name, po_shape_face_count(centred.get()), shape.unit.volume,
+                       shape.unit.bounding_radius);
+}
+
+} // namespace polyoverlap
