@@ -37,6 +37,24 @@ void FixHistory::init()
     comm_reverse = newton_pair;
     FixNeighHistory::init();
     share_exchange_size();
+    bodies = dynamic_cast<AtomVecBody *>(atom->style_match("body"));
+}
+
+void FixHistory::set_arrays(int i)
+{
+    FixNeighHistory::set_arrays(i);
+    bodies = nullptr;
+}
+
+// When delete_atoms fills a gap with the last body, LAMMPS leaves a stale copy of that one, takes it for a
+// ghost, and frees its points. Another grain's would then overwrite them, so the copy must own nothing.
+void FixHistory::copy_arrays(int from, int to, int deletes)
+{
+    FixNeighHistory::copy_arrays(from, to, deletes);
+    if (deletes && bodies) {
+        AtomVecBody::Bonus &stale = bodies->bonus[bodies->nlocal_bonus];
+        stale.iindex = stale.dindex = -1;
+    }
 }
 
 void FixHistory::post_neighbor()

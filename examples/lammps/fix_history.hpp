@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include <atom_vec_body.h>
 #include <fix_neigh_history.h>
 
 #include "contact.hpp"
@@ -29,6 +30,8 @@ class FixHistory : public LAMMPS_NS::FixNeighHistory
     void init() override;
     void post_neighbor() override;
     void pre_exchange() override;
+    void set_arrays(int i) override;
+    void copy_arrays(int from, int to, int deletes) override;
     double memory_usage() override;
 
     // The list, for a step that changes it.
@@ -40,6 +43,7 @@ class FixHistory : public LAMMPS_NS::FixNeighHistory
 
     PairList listed;
     bool unsaved = false;
+    LAMMPS_NS::AtomVecBody *bodies = nullptr; // Set while every atom is known to be a grain.
 };
 
 } // namespace polyoverlap

@@ -223,6 +223,20 @@ class Pile(unittest.TestCase):
             )
         self.assertGreater(self.gap(self.resume(start, f"run {self.STEPS}")), 1e-3)
 
+    def test_deleting_grains_leaves_the_others_their_sizes(self) -> None:
+        """The wider skin makes more ghosts, which take up any memory that was freed in error."""
+        steps = """
+            run 0
+            group gone id 1:100
+            delete_atoms group gone compress no
+            neighbor 0.03 bin
+            run 10
+            """
+        kept = [grain.radius for grain in host.grains("start")[100:]]
+        for ranks in (1, 2):
+            last = self.resume("read_restart sliding.restart", steps, ranks)
+            self.assertEqual([grain.radius for grain in last], kept)
+
 
 class BadInput(unittest.TestCase):
     def test_message_names_the_cause(self) -> None:
