@@ -85,8 +85,11 @@ class Error(Exception):
     """A call failed, for the reason `status`: a po_status."""
 
     def __init__(self, status: int, subject: str = "") -> None:
-        super().__init__(subject + _library.po_status_string(status).decode())
-        self.status = status
+        super().__init__(status, subject)
+        self.status, self.subject = status, subject
+
+    def __str__(self) -> str:
+        return f"{self.subject}{_library.po_status_string(self.status).decode()}"
 
 
 def _check(status: int) -> None:

@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import pickle
 import tracemalloc
 import unittest
 
@@ -86,3 +87,7 @@ class Batches(unittest.TestCase):
 
     def test_a_back_end_has_one_owner(self):
         self.assertRaises(TypeError, copy.copy, self.backend)
+
+    def test_an_error_can_pass_between_processes(self):
+        error = po.Error(po.PO_ERROR_INVALID_PAIRS, "pair 1: ")
+        self.assertEqual(str(pickle.loads(pickle.dumps(error))), str(error))
