@@ -174,7 +174,7 @@ class Pile(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
         host.run(f"""
-            variable steps index 7000
+            variable steps index 8000
             include in.pile
             velocity all set 1 0.5 0 sum yes units box
             run 1

@@ -26,7 +26,7 @@ ROUNDED = (
     replicate {copies}
     comm_modify vel yes
     neighbor 0.004 bin
-    timestep 4e-5
+    timestep 3.5e-5
     pair_style body/rounded/polyhedron 0.5 0.1 0.5 1 0
     pair_coeff * * 1000 0
     fix floor all wall/body/polyhedron 1000 0.5 0.1 zplane 0 NULL
