@@ -102,6 +102,7 @@ PO_INLINE bool po_solve_parked(const po_work *work, const po_job *job, po_polyto
     const po_row interior = {job->contact->point[0], job->contact->point[1], job->contact->point[2], 0};
     po_cold cold;
     po_load_pairs(&job, &cold.pairs, &cold.world);
+    po_simplex_at(&cold.simplex, (po_corner){{0, 0, 0}, 0}); /* Not parked, so the depth starts afresh. */
     cold.status[0] = PO_OK;
     if (!po_solve(&polytope, &cold.pairs, interior, po_memory_of(job), &cold.features))
         return false;

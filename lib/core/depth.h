@@ -5,7 +5,7 @@
 #ifndef PO_CORE_DEPTH_H
 #define PO_CORE_DEPTH_H
 
-#include "support.h"
+#include "gjk.h"
 
 enum { PO_CAST_ITERATIONS = 200, PO_CAST_UNWATCHED = 24, PO_CAST_IDLE = 16 };
 
@@ -55,21 +55,50 @@ PO_INLINE po_portal po_first_portal(po_real tolerance)
     return portal;
 }
 
-/* Takes the portal of the last step instead, where the ray still passes through it. Any hint is safe. */
+/* Takes this triangle instead, in the lanes where the ray passes through it anticlockwise. */
+PO_INLINE void po_try_portal(po_portal *portal, po_corner a, po_corner b, po_corner c, po_mask lanes,
+                             po_real noise)
+{
+    const po_real least = po_min(po_min(po_winding(a.point, b.point), po_winding(b.point, c.point)),
+                                 po_winding(c.point, a.point));
+    const po_mask holds = lanes & (least > noise);
+    portal->corner[0] = po_choose_corner(holds, a, portal->corner[0]);
+    portal->corner[1] = po_choose_corner(holds, b, portal->corner[1]);
+    portal->corner[2] = po_choose_corner(holds, c, portal->corner[2]);
+}
+
+PO_INLINE po_real po_winding_noise(const po_corner *corners, int count)
+{
+    po_real longest = po_splat(0);
+    for (int k = 0; k < count; ++k)
+        longest = po_max(longest, po_dot(corners[k].point, corners[k].point));
+    return 0x1p-53 * longest;
+}
+
+/* The portal of the last step. Any hint is safe. */
 PO_INLINE void po_recall_portal(const po_pairs *pairs, const po_ray *ray,
                                 PO_GLOBAL uint32_t *const hints[PO_LANES], po_portal *portal)
 {
     po_corner c[3];
     for (int k = 0; k < 3; ++k)
         c[k] = po_portal_corner(ray, po_hinted_corner(pairs, hints, k));
-    const po_real least =
-        po_min(po_min(po_winding(c[0].point, c[1].point), po_winding(c[1].point, c[2].point)),
-               po_winding(c[2].point, c[0].point));
-    const po_real longest = po_max(po_max(po_dot(c[0].point, c[0].point), po_dot(c[1].point, c[1].point)),
-                                   po_dot(c[2].point, c[2].point));
-    const po_mask holds = (least > 0x1p-53 * longest) & po_not(pairs->wall);
-    for (int k = 0; k < 3; ++k)
-        portal->corner[k] = po_choose_corner(holds, c[k], portal->corner[k]);
+    po_try_portal(portal, c[0], c[1], c[2], po_not(pairs->wall), po_winding_noise(c, 3));
+}
+
+/* The face by which the ray leaves GJK's tetrahedron. */
+PO_INLINE void po_portal_from(const po_simplex *simplex, const po_ray *ray, po_portal *portal)
+{
+    po_corner c[4];
+    for (int k = 0; k < 4; ++k)
+        c[k] = po_portal_corner(ray, simplex->corner[k]);
+    const po_vec across = po_cross(po_sub(c[1].point, c[0].point), po_sub(c[2].point, c[0].point));
+    const po_mask flip = po_dot(across, po_sub(c[3].point, c[0].point)) > 0, solid = simplex->count == 4;
+    const po_corner c1 = po_choose_corner(flip, c[2], c[1]), c2 = po_choose_corner(flip, c[1], c[2]);
+    const po_real noise = po_winding_noise(c, 4);
+    po_try_portal(portal, c[0], c1, c2, solid, noise);
+    po_try_portal(portal, c[0], c[3], c1, solid, noise);
+    po_try_portal(portal, c1, c[3], c2, solid, noise);
+    po_try_portal(portal, c2, c[3], c[0], solid, noise);
 }
 
 PO_INLINE po_vec po_portal_normal(const po_portal *portal)
@@ -131,16 +160,18 @@ PO_INLINE po_real po_cast(const po_pairs *pairs, const po_ray *ray, po_portal *p
 }
 
 /* How far B must move along the unit normal to leave A. `hints` is null, or each lane's three packed corners,
- * which are read and then renewed in the active lanes. */
+ * which are read and then renewed in the active lanes. `simplex` is null, or where GJK ended. */
 PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_t *const hints[PO_LANES],
-                         po_mask active)
+                         const po_simplex *simplex, po_mask active)
 {
     const po_real tolerance = po_tolerance(&pairs->frame);
     const po_ray ray = po_ray_of(normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
-    if (hints)
+    if (hints && !simplex)
         po_recall_portal(pairs, &ray, hints, &portal);
     const po_real before = portal.corner[0].name + portal.corner[1].name + portal.corner[2].name;
+    if (simplex)
+        po_portal_from(simplex, &ray, &portal);
     const po_real depth = po_cast(pairs, &ray, &portal, active);
     /* Mostly the portal is the one that came in. */
     const po_real after = portal.corner[0].name + portal.corner[1].name + portal.corner[2].name;

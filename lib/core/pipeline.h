@@ -45,7 +45,8 @@ PO_INLINE void po_report(const po_job *const jobs[PO_LANES], const po_pairs *pai
 
 /* Adds the depth in the lanes that overlap, unless it is not wanted, and reports. */
 PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *pairs, const po_world *world,
-                           po_features *features, po_mask overlapping, bool with_depth)
+                           po_features *features, const po_simplex *simplex, po_mask overlapping,
+                           bool with_depth)
 {
     features->normal = po_choose(pairs->wall, po_into_wall(), features->normal);
     po_report(jobs, pairs, world, features); /* First, so that the depth has the registers to itself. */
@@ -56,7 +57,8 @@ PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *p
                 hints[i] = po_memory_of(jobs[i])->portal;
         }
         const po_vec normal = po_choose(overlapping, features->normal, po_into_wall());
-        const po_real depth = po_depth(pairs, normal, jobs[0]->cache ? hints : 0, overlapping) + world->sunk;
+        const po_real depth =
+            po_depth(pairs, normal, jobs[0]->cache ? hints : 0, simplex, overlapping) + world->sunk;
         PO_EACH_LANE (i)
             jobs[i]->contact->depth = PO_LANE(world->unit * depth, i);
     }
@@ -111,7 +113,7 @@ PO_STEP int po_stage_overlap(const po_job *const jobs[PO_LANES], bool with_depth
     features.volume = po_select(hit, features.volume, po_splat(0));
     features.area = po_select(hit, features.area, po_splat(0));
     features.moment = po_choose(hit, features.moment, po_vec_splat(0, 0, 0));
-    po_conclude(jobs, &pairs, &world, &features, hit, with_depth);
+    po_conclude(jobs, &pairs, &world, &features, 0, hit, with_depth);
     return po_bits(hit);
 }
 
@@ -121,6 +123,7 @@ typedef struct po_cold {
     po_pairs pairs;
     po_world world;
     po_features features;
+    po_simplex simplex;
     po_vec interior;
     int unsolved;
     po_status status[PO_LANES];
@@ -128,13 +131,13 @@ typedef struct po_cold {
 
 PO_STEP void po_begin_cold(const po_job *const jobs[PO_LANES], po_cold *cold)
 {
-    po_simplex simplex;
     po_load_pairs(jobs, &cold->pairs, &cold->world);
-    const int apart = po_bits(po_gjk(&cold->pairs, &simplex)), valid = po_bits(cold->world.valid);
+    const int apart = po_bits(po_gjk(&cold->pairs, &cold->simplex)), valid = po_bits(cold->world.valid);
     cold->unsolved = valid & ~apart;
     cold->features = po_no_features();
-    cold->interior = cold->unsolved ? po_interior_point(&cold->pairs, &simplex, po_mask_of(cold->unsolved))
-                                    : cold->features.point;
+    cold->interior = cold->unsolved
+                         ? po_interior_point(&cold->pairs, &cold->simplex, po_mask_of(cold->unsolved))
+                         : cold->features.point;
     PO_EACH_LANE (i)
         cold->status[i] = PO_UNLIKELY(!(valid >> i & 1)) ? po_job_status(jobs[i]) : PO_OK;
     if (jobs[0]->cache) {
@@ -142,7 +145,7 @@ PO_STEP void po_begin_cold(const po_job *const jobs[PO_LANES], po_cold *cold)
             if (valid >> i & 1)
                 po_memory_of(jobs[i])->head.header.key = PO_CACHE_EMPTY;
         }
-        po_remember_axis(jobs, simplex.axis, valid & apart);
+        po_remember_axis(jobs, cold->simplex.axis, valid & apart);
     }
 }
 
@@ -150,7 +153,8 @@ PO_STEP void po_end_cold(const po_job *const jobs[PO_LANES], po_cold *cold, bool
 {
     const int meeting = po_bits(cold->features.state != PO_SEPARATED);
     if (meeting)
-        po_conclude(jobs, &cold->pairs, &cold->world, &cold->features, cold->features.volume > 0, with_depth);
+        po_conclude(jobs, &cold->pairs, &cold->world, &cold->features, &cold->simplex,
+                    cold->features.volume > 0, with_depth);
     PO_EACH_LANE (i) {
         if (!(meeting >> i & 1))
             po_report_nothing(jobs[i]->contact, cold->status[i]);

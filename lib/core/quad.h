@@ -8,9 +8,9 @@
 
 typedef __m256d po_quad;
 
-PO_INLINE po_quad po_quad_of(double x, double y, double z, double w)
+PO_INLINE po_quad po_quad_of(double x, double y, double z)
 {
-    return _mm256_setr_pd(x, y, z, w);
+    return _mm256_setr_pd(x, y, z, z); /* A zero would need an instruction that Valgrind 3.19 lacks. */
 }
 
 PO_INLINE po_quad po_quad_load(const po_row *row)
@@ -40,9 +40,9 @@ PO_INLINE po_quad po_quad_add_scaled(po_quad a, double s, po_quad b)
 
 typedef po_row po_quad;
 
-PO_INLINE po_quad po_quad_of(double x, double y, double z, double w)
+PO_INLINE po_quad po_quad_of(double x, double y, double z)
 {
-    const po_quad q = {x, y, z, w};
+    const po_quad q = {x, y, z, 0};
     return q;
 }
 
@@ -51,7 +51,7 @@ PO_INLINE po_quad po_quad_of(double x, double y, double z, double w)
 
 PO_INLINE po_quad po_quad_add_scaled(po_quad a, double s, po_quad b)
 {
-    return po_quad_of(po_one_fma(s, b.x, a.x), po_one_fma(s, b.y, a.y), po_one_fma(s, b.z, a.z), 0);
+    return po_quad_of(po_one_fma(s, b.x, a.x), po_one_fma(s, b.y, a.y), po_one_fma(s, b.z, a.z));
 }
 
 #define PO_PLUS(a, b) ((a) + (b))
@@ -59,7 +59,7 @@ PO_INLINE po_quad po_quad_add_scaled(po_quad a, double s, po_quad b)
 #define PO_QUAD_OPERATION(name, expression)                                                                  \
     PO_INLINE po_quad po_quad_##name(po_quad a, po_quad b)                                                   \
     {                                                                                                        \
-        return po_quad_of(expression(a.x, b.x), expression(a.y, b.y), expression(a.z, b.z), 0);              \
+        return po_quad_of(expression(a.x, b.x), expression(a.y, b.y), expression(a.z, b.z));                 \
     }
 
 #endif
@@ -72,7 +72,7 @@ PO_QUAD_OPERATION(max, po_one_max)
 /* As po_snap with a grain of 1. */
 PO_INLINE po_quad po_quad_snap(po_quad a)
 {
-    return po_quad_sub(po_quad_add(a, po_quad_of(3, 3, 3, 3)), po_quad_of(3, 3, 3, 3));
+    return po_quad_sub(po_quad_add(a, po_quad_of(3, 3, 3)), po_quad_of(3, 3, 3));
 }
 
 #endif

@@ -52,9 +52,9 @@ PO_INLINE po_source po_source_of(const po_pairs *pair)
 {
     const po_matrix *m = &pair->frame.a_to_b.turn;
     const po_vec t = pair->frame.a_to_b.offset;
-    const po_source source = {po_vertices_of(pair->a[0]), po_quad_of(m->x.x, m->y.x, m->z.x, 0),
-                              po_quad_of(m->x.y, m->y.y, m->z.y, 0), po_quad_of(m->x.z, m->y.z, m->z.z, 0),
-                              po_quad_of(t.x, t.y, t.z, 0)};
+    const po_source source = {po_vertices_of(pair->a[0]), po_quad_of(m->x.x, m->y.x, m->z.x),
+                              po_quad_of(m->x.y, m->y.y, m->z.y), po_quad_of(m->x.z, m->y.z, m->z.z),
+                              po_quad_of(t.x, t.y, t.z)};
     return source;
 }
 
