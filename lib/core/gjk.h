@@ -112,7 +112,8 @@ typedef struct po_watch {
  * few steps may turn the axis without getting any nearer. */
 PO_INLINE po_real po_watch_progress(po_watch *watch, const po_simplex *simplex, po_mask *active)
 {
-    const po_real distance = -po_dot(simplex->axis, simplex->corner[0].point) / (po_length(simplex->axis) + PO_TINY);
+    const po_real distance =
+        -po_dot(simplex->axis, simplex->corner[0].point) / (po_length(simplex->axis) + PO_TINY);
     watch->idle_steps = po_keep(distance >= watch->nearest, watch->idle_steps + 1);
     watch->nearest = po_min(distance, watch->nearest);
     *active &= watch->idle_steps < PO_GJK_IDLE;
