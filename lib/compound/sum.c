@@ -34,7 +34,8 @@ po_contact po_total_of(const po_contact_total *sum)
         return total;
     const po_vec arm = po_scale(1 / sum->volume, sum->centre);
     const double area = po_length(sum->area);
-    const bool enclosed = area <= po_max(CANCELLED * sum->gross_area, sum->rounding * sqrt(sum->gross_area));
+    const bool enclosed =
+        area <= (sum->rounding > 0 ? sum->rounding * sqrt(sum->gross_area) : CANCELLED * sum->gross_area);
     total.state = enclosed ? PO_ENCLOSED : PO_OVERLAPPING;
     total.volume = sum->volume;
     total.area = enclosed ? 0 : area;

@@ -14,13 +14,11 @@
 #include "features.h"
 #include "support.h"
 
-/* Then the overlap's surface is above radius^2 / 32, which keeps the rounding in those terms, and the faces'
- * departure from their planes, within the accuracy. */
-PO_INLINE po_mask po_is_large(po_real volume, po_real area, po_real radius)
+/* The centroid is a first moment over the volume, so only a large volume keeps its rounding within the
+ * accuracy. A wide, thin overlap will not do. */
+PO_INLINE po_mask po_is_large(po_real volume, po_real radius)
 {
-    const po_real square = radius * radius;
-    return (volume > 0x1p-9 * square * radius) |
-           ((area > 0x1p-6 * square) & (volume > 0x1p-30 * square * radius));
+    return volume > 0x1p-9 * radius * radius * radius;
 }
 
 /* The tetrahedra from `origin` to the segment p q and to each of two hubs: the first added, the second taken
@@ -176,8 +174,7 @@ PO_APART int po_recall_curve(const po_job *const jobs[PO_LANES], const po_pairs 
     sums->total = total;
     sums->low = sums->apex;
     sums->high = po_vec_of(frame->radius, sums->apex.y, sums->apex.z);
-    return check.good & ~check.flush &
-           po_bits(po_is_large(total.volume / 6, 0.5 * po_length(total.area), frame->radius));
+    return check.good & ~check.flush & po_bits(po_is_large(total.volume / 6, frame->radius));
 }
 
 #endif

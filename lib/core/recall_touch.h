@@ -1,6 +1,7 @@
 /* Step 0 for bodies that touched, as bricks side by side do step after step. They still touch if the cached
  * point is in both, and they do not reach past each other along the cached normal. That is a proof whatever
- * the cache holds, so it has no seal. */
+ * the cache holds, so it has no seal. The bodies must also be where they were: after a slide, the point would
+ * still be common to them, but not the one that a call without a cache gives. */
 #ifndef PO_CORE_RECALL_TOUCH_H
 #define PO_CORE_RECALL_TOUCH_H
 
@@ -8,15 +9,21 @@
 #include "features.h"
 #include "support.h"
 
-#define PO_FIXED_POINT 0x1p60 /* Integers, so that any bytes are finite. */
+#define PO_FIXED_POINT 0x1p54 /* Integers, so that any bytes are finite. */
 
 #if PO_LANES == 1
-PO_INLINE void po_remember_touch(const po_features *features, PO_GLOBAL po_memory *memory)
+PO_INLINE void po_remember_touch(const po_pairs *pair, const po_features *features,
+                                 PO_GLOBAL po_memory *memory)
 {
-    const po_vec p = features->point, n = features->normal;
-    const double numbers[6] = {p.x, p.y, p.z, n.x, n.y, n.z};
-    for (int k = 0; k < 6; ++k)
-        memory->body.words[k] = (uint64_t)(int64_t)(PO_FIXED_POINT * po_min(po_max(numbers[k], -4), 4));
+    const po_placement *placed = &pair->frame.a_to_b;
+    const po_vec kept[5] = {features->point, features->normal, placed->offset, placed->turn.x,
+                            placed->turn.y};
+    for (int k = 0; k < 5; ++k) {
+        const double parts[3] = {kept[k].x, kept[k].y, kept[k].z};
+        for (int n = 0; n < 3; ++n)
+            memory->body.words[3 * k + n] =
+                (uint64_t)(int64_t)(PO_FIXED_POINT * po_min(po_max(parts[n], -256), 256));
+    }
     memory->head.header.key = PO_TOUCH_KEY;
 }
 #endif
@@ -42,7 +49,11 @@ PO_INLINE po_mask po_recall_touch(const po_job *const jobs[PO_LANES], const po_p
     features->state = po_splat(PO_TOUCHING);
     features->point = po_remembered_vec(jobs, 0);
     features->normal = normal;
-    return (po_abs(po_dot(normal, normal) - 1) < 0x1p-49) &
+    const po_placement *placed = &pairs->frame.a_to_b;
+    const po_real moved = po_max(po_longest(po_sub(placed->offset, po_remembered_vec(jobs, 6))),
+                                 po_max(po_longest(po_sub(placed->turn.x, po_remembered_vec(jobs, 9))),
+                                        po_longest(po_sub(placed->turn.y, po_remembered_vec(jobs, 12)))));
+    return (moved <= po_tolerance(&pairs->frame)) & (po_abs(po_dot(normal, normal) - 1) < 0x1p-49) &
            (po_reach_along(pairs, normal) <= po_tolerance(&pairs->frame)) &
            po_is_common_point(pairs, features->point);
 }

@@ -48,7 +48,7 @@ PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_
         return false;
     if (features->area > 0) {
         if (memory && !po_remember_surface(pair, p, memory) && !p->flush &&
-            po_is_large(features->volume, features->area, pair->frame.radius))
+            po_is_large(features->volume, pair->frame.radius))
             po_remember_curve(pair, p, memory);
     } else if (features->state != PO_SEPARATED && !pair->wall) {
         const bool full_room = p->capacity >= PO_WAY_OUT_CAPACITY;
@@ -59,7 +59,7 @@ PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_
             return false;
     }
     if (memory && features->state == PO_TOUCHING)
-        po_remember_touch(features, memory);
+        po_remember_touch(pair, features, memory);
     return true;
 }
 

@@ -71,8 +71,8 @@ static __attribute__((noinline)) po_status solve_way_out(const po_pairs *pair, p
                            faces < 1 << 23 ? (int32_t)faces + PO_USUAL_CAPACITY : 1 << 23);
 }
 
-/* For bodies that GJK has not separated; `gap` comes in as its upper bound. */
-static po_status settle_gap(const po_pairs *pair, const po_simplex *simplex, po_gap *gap)
+/* For bodies that GJK has not separated. */
+static po_status settle_gap(const po_pairs *pair, po_simplex *simplex, po_gap *gap)
 {
     po_way_out way;
     po_status status = solve_way_out(pair, &way);
@@ -85,10 +85,14 @@ static po_status settle_gap(const po_pairs *pair, const po_simplex *simplex, po_
     po_features features;
     status =
         PO_FOR_ISA(solve)(pair, po_lane_of(po_interior_point(pair, simplex, true), 0), NULL, &features, NULL);
-    if (features.state == PO_SEPARATED)
-        gap->normal = way.normal;
-    else
+    if (features.state != PO_SEPARATED) {
         *gap = (po_gap){-way.length, way.normal, features.point};
+        return status;
+    }
+    po_close_in(pair, true, NULL, simplex, gap);
+    if (po_reach_along(pair, gap->normal) >
+        way.length) /* Across so narrow a gap, either normal may be better. */
+        gap->normal = way.normal;
     return status;
 }
 

@@ -22,8 +22,10 @@ static __attribute__((noinline)) bool solve_in(po_polytope *polytope, const po_p
         *s->features = po_no_features();
         return false;
     }
-    if (s->footprint && s->features->area > 0)
+    if (s->footprint && s->features->area > 0) {
+        s->features->normal = po_choose(pair->wall, po_into_wall(), s->features->normal); /* As reported. */
         *s->footprint = po_footprint_of(polytope, pair, s->features);
+    }
     return true;
 }
 

@@ -83,7 +83,7 @@ static bool stands_for(const welder *w, po_vec point, int32_t vertex)
         return distance <= w->tolerance;
     for (int k = 0; k < 3; ++k)
         if (fabs(po_height(po_plane_in_frame(&w->traced->pair, w->hull->facets[vertex].corner[k]), point)) >
-            2 * w->tolerance)
+            po_max(po_tolerance(&w->traced->pair.frame), w->tolerance / 16))
             return false;
     return true;
 }

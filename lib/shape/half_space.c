@@ -46,6 +46,7 @@ po_status po_shape_half_space(po_shape **shape)
         .first_sides = offsetof(half_space, first_sides),
         .sides = offsetof(half_space, side),
         .side_count = 1,
+        .stars = offsetof(half_space, zeros),
         .neighbours = offsetof(half_space, neighbours),
         .most_neighbours = 1};
     block->planes[0] = (po_row){0, 0, 1, 0};

@@ -51,13 +51,16 @@ TEST(small_and_large_overlaps_are_hit_after_a_small_step_and_after_a_swap)
     assert_true(curves >= 50);
 }
 
-TEST(a_curve_of_two_loops_is_hit)
+TEST(curves_of_two_loops_and_on_a_wall_are_hit)
 {
     dice d = dice_for(13, 0);
-    const couple c = {rock(&d, 120), box(4, 4, 0.6), at(0, 0, 0), at(0, 0, 0.1)};
-    const po_cache cache = cache_of(&c);
-    assert_true(holds_curve(&cache));
-    assert_true(is_hit(&c, cache));
+    const couple couples[] = {{rock(&d, 120), box(4, 4, 0.6), at(0, 0, 0), at(0, 0, 0.1)},
+                              {rock(&d, 120), wall(), at(0, 0, 0.2), at(0, 0, 0)}};
+    for (int i = 0; i < 2; ++i) {
+        const po_cache cache = cache_of(&couples[i]);
+        assert_true(holds_curve(&cache));
+        assert_true(is_hit(&couples[i], cache));
+    }
 }
 
 TEST(the_answer_follows_every_change_along_a_path_through_the_other_body)
@@ -90,7 +93,7 @@ TEST(flush_bricks_stay_on_the_cached_path)
     }
 }
 
-TEST(bricks_that_touch_stay_on_the_cached_path_until_they_overlap_or_part)
+TEST(bricks_that_touch_stay_on_the_cached_path_until_they_move)
 {
     dice d = dice_for(27, 0);
     const po_shape *brick = box(2, 1, 0.5);
@@ -99,6 +102,8 @@ TEST(bricks_that_touch_stay_on_the_cached_path_until_they_overlap_or_part)
         couple c = {brick, brick, by, carried(at(2, 0, 0), by)};
         const po_cache cache = cache_of(&c);
         assert_true(is_hit(&c, cache));
+        c.pose_b = carried(at(2, 0.1, 0), by);
+        assert_false(is_hit(&c, cache));
         c.pose_b = carried(at(trial % 2 ? 2 + 1e-10 : 2 - 1e-10, 0, 0), by);
         assert_false(is_hit(&c, cache));
     }
@@ -177,10 +182,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_layout_fills_the_public_type),
         cmocka_unit_test(small_and_large_overlaps_are_hit_after_a_small_step_and_after_a_swap),
-        cmocka_unit_test(a_curve_of_two_loops_is_hit),
+        cmocka_unit_test(curves_of_two_loops_and_on_a_wall_are_hit),
         cmocka_unit_test(the_answer_follows_every_change_along_a_path_through_the_other_body),
         cmocka_unit_test(flush_bricks_stay_on_the_cached_path),
-        cmocka_unit_test(bricks_that_touch_stay_on_the_cached_path_until_they_overlap_or_part),
+        cmocka_unit_test(bricks_that_touch_stay_on_the_cached_path_until_they_move),
         cmocka_unit_test(a_plane_that_stops_or_starts_being_shared_changes_the_answer),
         cmocka_unit_test(a_tip_that_has_withdrawn_is_missed),
         cmocka_unit_test(a_tip_that_comes_out_at_the_far_side_is_missed),

@@ -49,6 +49,10 @@ static void the_hardest_scenes_agree_with_the_oracle(void **state)
         58,     638,    721,    1333,   3040,  /* The normal and the points of a narrow gap. */
         2041,   8050,   10243,  /* Closest points, where the last steps gain less than rounding. */
         63632,  471179, 604721, /* A way out among points in line. */
+        91352,  188398, 235101, /* A simplex that is flat but for rounding. */
+        21601,  100742,         /* Welding far from the world's origin. */
+        21846,  179010,         /* A patch on a wall, where the area is small. */
+        236758,                 /* A wide, thin overlap with many vertices. */
         606032, 612373,         /* A portal that cycles. */
         21727,  54089,  95391,  200666, 226715, 323719 /* Welding where many planes nearly meet. */
     };
