@@ -8,6 +8,12 @@
 enum { SHAPES_PER_FAMILY = 32, MIXED_FAMILIES = 5, BRICKS_PER_COURSE = 25, STEPS_PER_DEPTH = 500 };
 typedef enum regime { SHALLOW, RESTING, APART, DEEP, REGIMES } regime;
 
+/* The rotation by `first`, then by `second`. */
+static po_quaternion then(po_quaternion first, po_quaternion second)
+{
+    return po_relative_rotation(first, (po_quaternion){second.w, po_negate(second.v)});
+}
+
 static const char *const regime_names[REGIMES] = {"shallow", "resting", "apart", "deep"};
 static const char *const mixed_families[MIXED_FAMILIES] = {"tet", "box", "cell", "rock12", "rock32"};
 
@@ -83,8 +89,8 @@ static void rest(meeting *m, po_vec up, double depth, random_stream *random)
     const po_vec facing = po_rotate(spun, random_face(m->b, random, true, &middle));
     const po_vec axis = po_cross(up, facing);
     const double angle = atan2(po_length(axis), -po_dot(facing, up)), tilt = random_between(random, 0, depth);
-    m->rotation = po_then(po_then(spun, rotation_by(po_scale(angle, po_unit(axis)))),
-                          rotation_by(po_scale(tilt, random_direction(random))));
+    m->rotation = then(then(spun, rotation_by(po_scale(angle, po_unit(axis)))),
+                       rotation_by(po_scale(tilt, random_direction(random))));
     m->offset = po_sub(po_add_scaled(m->offset, -depth, up), po_rotate(m->rotation, middle));
 }
 
@@ -124,7 +130,7 @@ static void add_pair(workload *w, size_t i, size_t first, regime how, random_str
     const po_quaternion turn = random_rotation(random);
     workload_motion *motions = &w->motions[2 * i];
     motions[0].start = po_pose_of(place, turn, 1);
-    motions[1].start = po_pose_of(po_add(place, po_rotate(turn, m.offset)), po_then(m.rotation, turn), 1);
+    motions[1].start = po_pose_of(po_add(place, po_rotate(turn, m.offset)), then(m.rotation, turn), 1);
     po_put_vec(motions[1].velocity, po_scale(depth / STEPS_PER_DEPTH, random_direction(random)));
     po_put_vec(motions[1].spin, po_scale(depth / STEPS_PER_DEPTH, random_direction(random)));
     w->pairs[i] = (po_pair){(uint32_t)(2 * i), (uint32_t)(2 * i + 1)};
@@ -243,9 +249,9 @@ void workload_move(workload *w, int step)
 {
     for (size_t i = 0; i < w->body_count; ++i) {
         const workload_motion *m = &w->motions[i];
-        w->poses[i] = po_pose_of(
-            po_add_scaled(po_vec_at(m->start.position), step, po_vec_at(m->velocity)),
-            po_then(po_rotation_of(&m->start), rotation_by(po_scale(step, po_vec_at(m->spin)))), 1);
+        w->poses[i] =
+            po_pose_of(po_add_scaled(po_vec_at(m->start.position), step, po_vec_at(m->velocity)),
+                       then(po_rotation_of(&m->start), rotation_by(po_scale(step, po_vec_at(m->spin)))), 1);
     }
 }
 

@@ -9,7 +9,7 @@
 enum {
     PO_PASS_SCREEN,   /* Tries a cached axis. */
     PO_PASS_SURFACE,  /* Tries a cached overlap. */
-    PO_PASS_CURVE,    /* Tries a large one, cached as the curve where the surfaces meet. */
+    PO_PASS_CURVE,    /* Tries a large one, cached as a curve; or a cached touch. */
     PO_PASS_SEPARATE, /* GJK. Without caches, the first pass. */
     PO_PASS_SOLVE,    /* The hull, in private memory. */
     PO_PASS_LARGE,    /* The hull in global memory; repeated with more and more room. */

@@ -85,7 +85,7 @@ PO_API po_status po_backend_remove_shape(po_backend *backend, uint32_t index);
  * @retval PO_ERROR_NULL          A required array is NULL. Nothing was computed, as for the errors below.
  * @retval PO_ERROR_STRUCT_SIZE   po_batch::struct_size is wrong.
  * @retval PO_ERROR_OPTION        An unknown flag is set.
- * @retval PO_ERROR_LIMIT         There are more than 2^32 bodies or 2^40 pairs.
+ * @retval PO_ERROR_LIMIT         There are 2^32 bodies or 2^40 pairs, or more.
  */
 PO_API po_status po_backend_collide(po_backend *backend, const po_batch *batch);
 

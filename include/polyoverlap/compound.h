@@ -228,9 +228,8 @@ PO_API po_status po_backend_add_compound(po_backend *backend, const po_compound 
  * @retval PO_ERROR_INVALID_PAIRS Some pairs have a status and no contacts; the rest were computed.
  * @retval PO_ERROR_NULL          An argument or a required array is NULL. Nothing was computed, as for
  *                                #PO_ERROR_STRUCT_SIZE, #PO_ERROR_OPTION (an unknown flag) and
- * #PO_ERROR_LIMIT (over 4096 threads).
- * @return Or #PO_ERROR_MEMORY or the back end's own failure, which each pair not computed then has as its
- * status.
+ *                                #PO_ERROR_LIMIT (over 4096 threads).
+ * @return Or #PO_ERROR_MEMORY or the back end's own failure, which each pair not computed then has too.
  */
 PO_API po_status po_backend_collide_compounds(po_backend *backend, const po_compound_batch *batch,
                                               po_workspace *workspace);

@@ -27,6 +27,7 @@
  * @retval PO_ERROR_RANGE    A body's radius is outside 1e-60 to 1e60, or a coordinate is beyond 1e150.
  * @retval PO_ERROR_HALF_SPACE Both bodies are half-spaces.
  * @retval PO_ERROR_MEMORY   The overlap is very large, and an allocation failed.
+ * @retval PO_ERROR_LIMIT    A search outgrew its bound, which no pair is known to cause.
  */
 PO_API po_status po_collide(const po_shape *a, const po_pose *pose_a, const po_shape *b,
                             const po_pose *pose_b, po_cache *cache, po_contact *contact);

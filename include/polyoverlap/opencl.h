@@ -116,7 +116,7 @@ typedef struct po_opencl_batch {
  * @retval PO_ERROR_STRUCT_SIZE   po_opencl_batch::struct_size is wrong.
  * @retval PO_ERROR_OPTION        The back end is not OpenCL's, a flag is unknown, or a buffer is of another
  *                                context or forbids the access that kernels need.
- * @retval PO_ERROR_LIMIT         There are more than 2^32 bodies or 2^40 pairs.
+ * @retval PO_ERROR_LIMIT         There are 2^32 bodies or 2^40 pairs, or more.
  * @retval PO_ERROR_CAPACITY      A buffer is too short for its count. Up to here nothing was enqueued.
  * @retval PO_ERROR_DEVICE_MEMORY The device is out of memory. From here on some pairs may be enqueued.
  * @retval PO_ERROR_MEMORY        The host is.

@@ -12,8 +12,8 @@
  * Makes a pose of scale 1 from a rotation matrix.
  *
  * @param[in]  position Where the shape's own origin lies.
- * @param[in]  matrix   R, row after row, so that a point x of the shape goes to position + R x. The entries
- * of R R^T must be within 2e-3 of the identity's, so three decimals are enough.
+ * @param[in]  matrix   R, row after row, so that a point x of the shape goes to position + R x.
+ *                      R R^T must be within 2e-3 of the identity, so three decimals are enough.
  * @param[out] pose     The identity on failure.
  * @retval PO_OK             The pose was made.
  * @retval PO_ERROR_MATRIX   The matrix is not finite, or scales, shears or mirrors.

@@ -37,8 +37,7 @@ typedef struct po_shape_options {
  * @retval PO_ERROR_NOT_FINITE     A coordinate is NaN or infinite.
  * @retval PO_ERROR_FLAT           The points lie in one plane, but for rounding: the centroid is within
  *                                 2.3e-13 of the radius of a face.
- * @retval PO_ERROR_RANGE          The radius, from the origin to the farthest point, is outside 1e-60 to
- * 1e60.
+ * @retval PO_ERROR_RANGE          The radius about the origin is outside 1e-60 to 1e60.
  * @retval PO_ERROR_LIMIT          There are more than #PO_MAX_POINTS points, or #PO_MAX_VERTICES on the hull.
  * @retval PO_ERROR_NULL           xyz or shape is NULL.
  * @retval PO_ERROR_STRUCT_SIZE    The options are malformed.

@@ -154,9 +154,13 @@ po_status po_compound_bounds(const po_compound *compound, const po_pose *pose, d
     const po_matrix turn = po_turn_of(pose);
     const po_vec axes[3] = {turn.x, turn.y, turn.z};
     for (int k = 0; k < 3; ++k) {
-        low[k] = pose->position[k] -
-                 pose->scale * po_tree_extent(compound->tree, compound->pieces, po_negate(axes[k]));
-        high[k] = pose->position[k] + pose->scale * po_tree_extent(compound->tree, compound->pieces, axes[k]);
+        const double position = pose->position[k],
+                     margin = po_bounds_margin(pose->scale * compound->farthest->unit, position);
+        low[k] =
+            position -
+            (pose->scale * po_tree_extent(compound->tree, compound->pieces, po_negate(axes[k])) + margin);
+        high[k] =
+            position + (pose->scale * po_tree_extent(compound->tree, compound->pieces, axes[k]) + margin);
     }
     return PO_OK;
 }

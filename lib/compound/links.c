@@ -24,13 +24,14 @@ static po_similarity relate(const po_meeting *m, int side)
                            per_scale * m->poses[!side].scale};
 }
 
-/* The order depends on the bodies alone, so that the links still serve when the user swaps them. */
+/* The order depends on the compounds alone, not on their scales, so that the links still serve when grains
+ * grow, or the user swaps two different ones. A half-space comes first. */
 static void meet(const po_compound *const bodies[2], const po_pose *const poses[2], po_vec shift,
                  po_meeting *m)
 {
     double radii[2];
     for (int i = 0; i < 2; ++i)
-        radii[i] = bodies[i]->tree ? poses[i]->scale * po_radius_of(bodies[i]->farthest) : INFINITY;
+        radii[i] = bodies[i]->tree ? po_radius_of(bodies[i]->farthest) : INFINITY;
     const int swap =
         radii[0] != radii[1] ? radii[0] < radii[1] : bodies[0]->fingerprint < bodies[1]->fingerprint;
     for (int side = 0; side < 2; ++side) {
@@ -45,7 +46,9 @@ static void meet(const po_compound *const bodies[2], const po_pose *const poses[
     po_put_vec(m->poses[1].position, po_vec_of(0, 0, 0));
     if (!m->bodies[0]->tree)
         m->poses[0].scale = 1;
-    m->tolerance = 4 * PO_TOLERANCE * radii[m->bodies[0]->tree ? swap : !swap];
+    m->tolerance =
+        4 * PO_TOLERANCE *
+        po_max(m->bodies[0]->tree ? poses[swap]->scale * radii[swap] : 0, poses[!swap]->scale * radii[!swap]);
     m->into[0] = relate(m, 0);
     m->into[1] = relate(m, 1);
 }

@@ -36,12 +36,6 @@ static inline po_matrix po_turn_of(const po_pose *pose)
     return po_rotation(body.rotation, 1);
 }
 
-/* The rotation by `first`, then by `second`. */
-static inline po_quaternion po_then(po_quaternion first, po_quaternion second)
-{
-    return po_relative_rotation(first, (po_quaternion){second.w, po_negate(second.v)});
-}
-
 static inline po_vec po_rotate(po_quaternion q, po_vec v)
 {
     const po_matrix turn = po_rotation(q, 1);

@@ -5,8 +5,6 @@
 
 #include "shape.h"
 
-#define PO_LEAST_RADIUS 1e-60
-#define PO_GREATEST_RADIUS 1e60
 #define PO_GREATEST_POSITION 1e150
 
 typedef struct po_job {
@@ -18,7 +16,8 @@ typedef struct po_job {
     double sign; /* -1 if the user's first body is B. */
 } po_job;
 
-/* The order depends on the shapes alone, so that a cache still serves when the user swaps the bodies. */
+/* The order depends on the shapes alone, so that a cache still serves when the user swaps two
+ * different ones. */
 PO_INLINE po_job po_job_of(po_shape_ref a, PO_GLOBAL const po_pose *pose_a, po_shape_ref b,
                            PO_GLOBAL const po_pose *pose_b)
 {
@@ -67,6 +66,12 @@ PO_RARE po_status po_job_status(const po_job *job)
     if (po_is_half_space(job->a))
         return PO_ERROR_HALF_SPACE;
     return job->shift ? po_position_status(job->shift) : PO_OK;
+}
+
+/* What a bounding box needs beyond the vertices, so that bodies in contact have boxes that meet. */
+PO_INLINE double po_bounds_margin(double size, double position)
+{
+    return 2 * PO_TOLERANCE * size + 0x1p-51 * fabs(position);
 }
 
 /* A contact with no numbers: apart if the status is PO_OK, else invalid. */

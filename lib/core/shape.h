@@ -9,6 +9,10 @@
 /* How far, as a part of its radius, a shape's vertex may lie off the planes of its faces or above others. */
 #define PO_FACE_TOLERANCE 0x1p-45
 
+/* The supported radii, of a shape and of a posed body. */
+#define PO_LEAST_RADIUS 1e-60
+#define PO_GREATEST_RADIUS 1e60
+
 enum {
     PO_SHAPE_ALIGNMENT = 64, /* Of the block, its size, and its arrays of rows. */
     PO_TABLE_PADDING = 8,    /* The widest scan. */

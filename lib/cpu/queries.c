@@ -184,8 +184,7 @@ po_status PO_FOR_ISA(bounds)(const po_shape *shape, const po_pose *pose, double 
     }
     const po_vec axes[3] = {turn.x, turn.y, turn.z};
     for (int axis = 0; axis < 3; ++axis) {
-        const double position = pose->position[axis],
-                     margin = 2 * PO_TOLERANCE * body.size + 0x1p-51 * fabs(position);
+        const double position = pose->position[axis], margin = po_bounds_margin(body.size, position);
         low[axis] = position - (body.size * po_reach(shape, po_lane_of(po_negate(axes[axis]), 0)) + margin);
         high[axis] = position + (body.size * po_reach(shape, po_lane_of(axes[axis], 0)) + margin);
     }

@@ -6,10 +6,6 @@
 
 #include "rows.h"
 
-/* The supported radii. */
-#define PO_LEAST_RADIUS 1e-60
-#define PO_GREATEST_RADIUS 1e60
-
 __extension__ typedef __int128 po_int128;
 
 typedef struct po_grid_point {

@@ -87,8 +87,9 @@ static void a_shattered_box_has_the_mass_properties_of_a_box(void **state)
     assert_ok(po_compound_to_principal_frame(compound, &copy, &back));
     assert_int_equal(po_compound_piece_count(copy), 25);
     assert_ok(po_compound_bounds(copy, &ORIGIN, low[0], high[0]));
-    assert_within(distance_between(low[0], (double[]){-1.5, -1, -0.5}), 0, 1e-12);
-    assert_within(distance_between(high[0], (double[]){1.5, 1, 0.5}), 0, 1e-12);
+    const double margin = sqrt(3) * 0x1p-40; /* On each axis, twice the tolerance of a body of this size. */
+    assert_within(distance_between(low[0], (double[]){-1.5, -1, -0.5}), margin, 1e-12);
+    assert_within(distance_between(high[0], (double[]){1.5, 1, 0.5}), margin, 1e-12);
     assert_ok(po_compound_bounds(copy, &back, low[0], high[0]));
     assert_ok(po_shape_bounds(po_compound_piece(whole, 0), low[1], high[1]));
     assert_within(distance_between(low[0], low[1]) + distance_between(high[0], high[1]), 0, 1e-12);

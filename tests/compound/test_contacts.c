@@ -55,6 +55,33 @@ static void a_cube_slides_over_tiles_as_over_one_slab(void **state)
     po_compound_destroy(floor);
 }
 
+static void a_growing_grain_keeps_its_contact(void **state)
+{
+    (void)state;
+    po_compound *grain = COMPOUND_OF({-1, -1, -1, 0, 1, 1}, {0, -1, -1, 1, 1, 1});
+    po_compound_pair pair = {0};
+    for (int step = 0; step < 10; ++step) {
+        po_pose pose = moved_to(0.1, 0.2, 1.9);
+        pose.scale = 0.998 + 4e-4 * step;
+        assert_ok(po_compound_collide(grain, &ORIGIN, grain, &pose, &pair));
+        assert_int_equal(pair.previous[0], step == 0 ? PO_NO_CONTACT : 0);
+    }
+    po_compound_pair_release(&pair);
+    po_compound_destroy(grain);
+}
+
+static void the_bounds_of_touching_bodies_meet(void **state)
+{
+    (void)state;
+    po_compound *grain = COMPOUND_OF({-1, -1, -1, 0, 1, 1}, {0, -1, -1, 1, 1, 1});
+    const po_pose above = moved_to(0, 0, 2 + 1e-13);
+    double low[2][3], high[2][3];
+    assert_ok(po_compound_bounds(grain, &ORIGIN, low[0], high[0]));
+    assert_ok(po_compound_bounds(grain, &above, low[1], high[1]));
+    assert_true(low[1][2] <= high[0][2] && high[0][2] < 1 + 1e-11);
+    po_compound_destroy(grain);
+}
+
 static void a_buried_cube_leaves_through_the_surface_and_not_a_seam(void **state)
 {
     (void)state;
@@ -317,6 +344,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cube_slides_over_tiles_as_over_one_slab),
+        cmocka_unit_test(a_growing_grain_keeps_its_contact),
+        cmocka_unit_test(the_bounds_of_touching_bodies_meet),
         cmocka_unit_test(a_buried_cube_leaves_through_the_surface_and_not_a_seam),
         cmocka_unit_test(a_cube_that_rests_exactly_on_tiles_touches_once),
         cmocka_unit_test(a_patch_crosses_a_rounding_gap_but_not_a_real_one),
