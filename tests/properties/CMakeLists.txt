@@ -14,6 +14,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(test_determinism PRIVATE Threads::Threads)
 if(TARGET polyoverlap_opencl)
   set_tests_properties(scenes PROPERTIES DEPENDS opencl) # Which leaves the kernels compiled.
+  set_tests_properties(scenes PROPERTIES
+    ENVIRONMENT "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.suppressions'")
 endif()
 
 # LLVM 14's OpenMP library leaks when it resizes a team that it has kept.
