@@ -70,7 +70,8 @@ typedef struct po_pair {
 
 /**
  * What one pair remembers from one step to the next. All zero means empty. It holds no pointers, and may be
- * copied or stored. It is only a hint: stale or arbitrary bytes cost time, and never change the answer.
+ * copied or stored. It is only a hint: stale, damaged or random bytes cost time, and do not change the
+ * answer.
  */
 typedef struct po_cache {
     uint64_t opaque[32]; /**< Private. */

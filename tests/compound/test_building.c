@@ -92,7 +92,7 @@ static void a_shattered_box_has_the_mass_properties_of_a_box(void **state)
     assert_within(distance_between(high[0], (double[]){1.5, 1, 0.5}), margin, 1e-12);
     assert_ok(po_compound_bounds(copy, &back, low[0], high[0]));
     assert_ok(po_shape_bounds(po_compound_piece(whole, 0), low[1], high[1]));
-    assert_within(distance_between(low[0], low[1]) + distance_between(high[0], high[1]), 0, 1e-12);
+    assert_within(distance_between(low[0], low[1]) + distance_between(high[0], high[1]), 2 * margin, 1e-12);
     po_compound_destroy(copy);
     po_compound_destroy(compound);
     po_compound_destroy(whole);
