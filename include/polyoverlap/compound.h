@@ -138,7 +138,7 @@ PO_API size_t po_compound_piece_count(const po_compound *compound);
 PO_API const po_shape *po_compound_piece(const po_compound *compound, size_t index);
 
 /**
- * The least box along the world's axes that holds a body, for the host's neighbour search.
+ * A body's box along the world's axes, for the host's neighbour search: tight but for a rounding margin.
  *
  * @param[in]  compound A compound.
  * @param[in]  pose     Where it is.

@@ -159,8 +159,8 @@ static placing draw_placing(dice *d, const cast *c)
         p.kind = "generic";
         p.turn = draw_rotation(d);
         p.focus = draw_site(d, &c->bodies[0]).point;
-        p.pivot =
-            plus(p.pivot, times(draw_between(d, 0, 1), minus(draw_site(d, &c->bodies[1]).point, p.pivot)));
+        const vec other = draw_site(d, &c->bodies[1]).point;
+        p.pivot = plus(p.pivot, times(draw_between(d, 0, 1), minus(other, p.pivot)));
     } else {
         p.kind = "lattice";
         p.turn = one_in(d, 2) ? NO_TURN : draw_quarter_turns(d);
