@@ -28,7 +28,7 @@ PO_INLINE void po_set_point(po_polytope *p, int32_t slot, po_vec point, double w
 PO_STEP int32_t po_probe(po_polytope *p, const po_pairs *pair, po_vec direction, po_way_out *way)
 {
     const po_vec point =
-        po_snap(po_support_along(pair, direction, PO_ALL_LANES).point, 2 * pair->frame.radius);
+        po_snap(po_support_along(pair, direction, PO_ALL_LANES).point, 4 * pair->frame.radius);
     const double length = po_dot(direction, point);
     if (length < way->length) {
         way->length = length;
@@ -109,10 +109,47 @@ PO_STEP void po_heap_settle(po_polytope *p, po_heap *heap, int32_t place, int32_
     po_heap_set(p, heap, place, facet);
 }
 
-/* Replaces the facets that see the apex, from the nearest on, with a cone. Those in whose plane it lies go
- * too: A - B is full of points in line, and a facet on an edge in line with the apex would have no normal.
- * False for lack of room. */
-PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t room, double noise)
+/* Returns a + b, and adds what rounding took from that to *error (Knuth). */
+PO_INLINE double po_add_exactly(double a, double b, double *error)
+{
+    const double sum = a + b, of_b = sum - a;
+    *error += (a - (sum - of_b)) + (b - of_b);
+    return sum;
+}
+
+/* u x v . w, in twice the precision. */
+PO_RARE double po_precise_triple(po_vec u, po_vec v, po_vec w)
+{
+    const double a[3] = {u.x, u.y, u.z}, b[3] = {v.x, v.y, v.z}, c[3] = {w.x, w.y, w.z};
+    double sum = 0, error = 0;
+    for (int32_t k = 0; k < 3; ++k) {
+        const int32_t i = po_next_side(k), j = po_previous_side(k);
+        const double plus = a[i] * b[j], minus = a[j] * b[i];
+        double low = po_product_error(a[i], b[j], plus) - po_product_error(a[j], b[i], minus);
+        const double high = po_add_exactly(plus, -minus, &low), term = high * c[k];
+        error += po_product_error(high, c[k], term) + low * c[k];
+        sum = po_add_exactly(sum, term, &error);
+    }
+    return sum + error;
+}
+
+/* Whether the apex is above the facet's plane or in it. A - B is full of points that are nearly in line or
+ * nearly equal, where one wrong answer would turn a sliver inside out; so close calls are decided precisely.
+ */
+PO_INLINE bool po_sees(const po_polytope *p, int32_t facet, int32_t apex, double radius)
+{
+    const double height = po_height(po_rows_of(p->points[facet]), po_point_at(p, apex));
+    if (fabs(height) > 0x1p-47 * radius)
+        return height > 0;
+    PO_SCRATCH const int32_t *corner = p->facets[facet].corner;
+    const po_vec first = po_point_at(p, corner[0]);
+    return po_precise_triple(po_sub(po_point_at(p, corner[1]), first),
+                             po_sub(po_point_at(p, corner[2]), first),
+                             po_sub(po_point_at(p, apex), first)) > -0x1p-100 * radius * radius * radius;
+}
+
+/* Replaces the facets that see the apex, from the nearest on, with a cone. False for lack of room. */
+PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t room, double radius)
 {
     int32_t lost_count = 1, rim_count = 0;
     p->queue[0] = heap->facets[0];
@@ -122,7 +159,7 @@ PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t ro
             const int32_t edge = p->facets[p->queue[i]].twin[side], next = po_edge_facet(edge);
             if (!po_is_alive(p, next))
                 continue;
-            if (po_height(po_rows_of(p->points[next]), po_point_at(p, apex)) > -noise) {
+            if (po_sees(p, next, apex, radius)) {
                 p->facets[next].mark = 1;
                 p->queue[lost_count++] = next;
             } else {
@@ -165,7 +202,7 @@ PO_STEP po_way_out po_find_way_out(po_polytope *p, const po_pairs *pair, int32_t
             break;
         const int32_t apex = po_probe(p, pair, nearest.v, &way);
         way.shortest = way.length - po_max(nearest.w, 0) <= 4 * noise;
-        if (way.shortest || !po_expand(p, &heap, apex, limit - way.found, noise))
+        if (way.shortest || !po_expand(p, &heap, apex, limit - way.found, pair->frame.radius))
             break;
     }
     return way;

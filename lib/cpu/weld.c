@@ -167,7 +167,7 @@ static bool is_sound(welder *w, int32_t count, po_rows plane)
                      along = po_sub(point_of(w, w->loop[k]), from);
         int32_t *last_face = &w->last_face[vertex_of(w, w->loop[k])];
         if (*last_face == w->loop[0] || po_longest(along) <= w->tolerance ||
-            fabs(po_height(plane, from)) > 3 * w->tolerance)
+            fabs(po_height(plane, from)) > po_max(1.5 * po_tolerance(&w->traced->pair.frame), w->tolerance))
             return false;
         *last_face = w->loop[0];
         twice_area += po_dot(plane.v, po_exact_cross(po_sub(from, start), along));

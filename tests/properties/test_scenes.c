@@ -53,6 +53,8 @@ static void the_hardest_scenes_agree_with_the_oracle(void **state)
         21601,  100742,         /* Welding far from the world's origin. */
         21846,  179010,         /* A patch on a wall, where the area is small. */
         236758,                 /* A wide, thin overlap with many vertices. */
+        656475, 771253, 786853, /* A way out whose polytope folds over. */
+        586001,                 /* A welded face that is not quite flat. */
         606032, 612373,         /* A portal that cycles. */
         21727,  54089,  95391,  200666, 226715, 323719 /* Welding where many planes nearly meet. */
     };
