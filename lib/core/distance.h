@@ -140,13 +140,20 @@ PO_INLINE bool po_find_gap(const po_pairs *pair, PO_GLOBAL uint32_t *hints, po_s
     return true;
 }
 
-/* For bodies that overlap, the deepest points are where a ray along the way out leaves A - B. */
-PO_INLINE po_gap po_gap_along(const po_pairs *pair, const po_way_out *way)
+/* For bodies that overlap, the deepest points are where a ray along the way out leaves A - B: mostly
+ * in the facet where the search ended. */
+PO_INLINE po_gap po_gap_along(const po_pairs *pair, const po_way_out *way, const po_corner facet[3])
 {
     const double tolerance = po_tolerance(&pair->frame);
     const po_ray ray = po_ray_of(way->normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
-    po_cast(pair, &ray, &portal, true);
+    po_corner c[3];
+    for (int k = 0; k < 3; ++k)
+        c[k] = po_portal_corner(&ray, facet[k]);
+    po_try_portal(&portal, c[0], c[1], c[2], true, po_winding_noise(c, 3));
+    if (portal.corner[0].point.z == 0 ||
+        po_portal_distance(&portal, po_portal_normal(&portal)) < way->length - 0.25 * tolerance)
+        po_cast(pair, &ray, &portal, true);
     po_simplex exit = {
         {portal.corner[0], portal.corner[1], portal.corner[2], portal.corner[0]}, 3, {0, 0, 0}};
     for (int k = 0; k < 3; ++k) /* Seen along the ray, its crossing is the point nearest to the origin. */

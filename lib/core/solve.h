@@ -53,7 +53,7 @@ PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_
     } else if (features->state != PO_SEPARATED && !pair->wall) {
         const bool full_room = p->capacity >= PO_WAY_OUT_CAPACITY;
         const po_way_out way =
-            po_find_way_out(p, pair, full_room ? PO_WAY_OUT_CAPACITY : (int32_t)p->capacity);
+            po_find_way_out(p, pair, 0, full_room ? PO_WAY_OUT_CAPACITY : (int32_t)p->capacity);
         features->normal = way.normal;
         if (!way.shortest && !full_room)
             return false;

@@ -24,18 +24,23 @@ PO_INLINE void po_set_point(po_polytope *p, int32_t slot, po_vec point, double w
     p->points[slot] = row;
 }
 
-/* Adds the extreme point along a unit direction, and returns its index. */
+/* Returns the point's index. */
+PO_INLINE int32_t po_add_corner(po_polytope *p, const po_pairs *pair, po_corner corner, po_way_out *way)
+{
+    const int32_t index = (int32_t)p->capacity - ++way->found;
+    po_set_point(p, index, po_snap(corner.point, 4 * pair->frame.radius), corner.name);
+    return index;
+}
+
+/* Adds the extreme point along a unit direction. */
 PO_STEP int32_t po_probe(po_polytope *p, const po_pairs *pair, po_vec direction, po_way_out *way)
 {
-    const po_vec point =
-        po_snap(po_support_along(pair, direction, PO_ALL_LANES).point, 4 * pair->frame.radius);
-    const double length = po_dot(direction, point);
+    const int32_t index = po_add_corner(p, pair, po_support_along(pair, direction, PO_ALL_LANES), way);
+    const double length = po_dot(direction, po_point_at(p, index));
     if (length < way->length) {
         way->length = length;
         way->normal = direction;
     }
-    const int32_t index = (int32_t)p->capacity - ++way->found;
-    po_set_point(p, index, point, 0);
     return index;
 }
 
@@ -59,18 +64,35 @@ PO_STEP int32_t po_probe_both_ways(po_polytope *p, const po_pairs *pair, po_vec 
     return po_dot(direction, sum) >= 0 ? ahead : behind;
 }
 
-/* A triangle with two faces, which the first expansion makes a tetrahedron. It need not hold the origin: a
- * facet that faces the origin has a negative distance, and so is expanded first. */
-PO_INLINE void po_start_way_out(po_polytope *p, const po_pairs *pair, po_way_out *way)
+/* Three points that are not in line: those given, if they clearly are not, or else new ones. */
+PO_INLINE void po_first_corners(po_polytope *p, const po_pairs *pair, const po_corner *given, po_way_out *way,
+                                int32_t found[3])
 {
+    if (given &&
+        po_longest(po_cross(po_sub(given[1].point, given[0].point), po_sub(given[2].point, given[0].point))) >
+            0x1p-20 * pair->frame.radius * pair->frame.radius) {
+        for (int k = 0; k < 3; ++k)
+            found[k] = po_add_corner(p, pair, given[k], way);
+        return;
+    }
     const po_vec line = po_negate(po_centre_difference(pair));
     const po_vec start =
         po_rough_length(line) > po_tolerance(&pair->frame) ? po_unit(line) : po_vec_of(0, 0, 1);
-    const int32_t a = po_probe(p, pair, start, way), b = po_probe(p, pair, po_negate(start), way);
-    const po_vec edge = po_sub(po_point_at(p, b), po_point_at(p, a));
+    found[0] = po_probe(p, pair, start, way);
+    found[1] = po_probe(p, pair, po_negate(start), way);
+    const po_vec edge = po_sub(po_point_at(p, found[1]), po_point_at(p, found[0]));
     const po_vec across =
         fabs(edge.x) > fabs(edge.z) ? po_vec_of(-edge.y, edge.x, 0) : po_vec_of(0, -edge.z, edge.y);
-    const int32_t c = po_probe_both_ways(p, pair, po_unit(across), po_point_at(p, a), way);
+    found[2] = po_probe_both_ways(p, pair, po_unit(across), po_point_at(p, found[0]), way);
+}
+
+/* A triangle with two faces, which the first expansion makes a tetrahedron. It need not hold the origin: a
+ * facet that faces the origin has a negative distance, and so is expanded first. */
+PO_INLINE void po_start_way_out(po_polytope *p, const po_pairs *pair, const po_corner *given, po_way_out *way)
+{
+    int32_t first[3];
+    po_first_corners(p, pair, given, way, first);
+    const int32_t a = first[0], b = first[1], c = first[2];
     const po_facet front = {{6, 5, 4}, 0, {a, b, c}, 0}, back = {{2, 1, 0}, 0, {a, c, b}, 0};
     p->facets[0] = front;
     p->facets[1] = back;
@@ -186,12 +208,24 @@ PO_INLINE bool po_expand(po_polytope *p, po_heap *heap, int32_t apex, int32_t ro
     return true;
 }
 
-/* Uses no more than `limit` of the capacity, so that a result cut short does not depend on the scratch. */
-PO_STEP po_way_out po_find_way_out(po_polytope *p, const po_pairs *pair, int32_t limit)
+/* The corners of the nearest facet, once po_find_way_out has returned. */
+PO_INLINE void po_last_facet(const po_polytope *p, po_corner corners[3])
+{
+    for (int k = 0; k < 3; ++k) {
+        const int32_t index = p->facets[p->buckets[p->capacity]].corner[k];
+        corners[k].point = po_point_at(p, index);
+        corners[k].name = p->points[index].w;
+    }
+}
+
+/* Uses no more than `limit` of the capacity, so that a result cut short does not depend on the scratch.
+ * `given` is null, or three points of A - B to start from. */
+PO_STEP po_way_out po_find_way_out(po_polytope *p, const po_pairs *pair, const po_corner *given,
+                                   int32_t limit)
 {
     const double noise = 0x1p-6 * po_tolerance(&pair->frame);
     po_way_out way = {{0, 0, 1}, 0x1p1000, 0, false};
-    po_start_way_out(p, pair, &way);
+    po_start_way_out(p, pair, given, &way);
     po_heap heap = {p->buckets + p->capacity, 0};
     for (int32_t facet = 0; facet < 2; ++facet)
         po_heap_settle(p, &heap, heap.count++, facet);

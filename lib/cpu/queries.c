@@ -56,30 +56,38 @@ po_status PO_FOR_ISA(patch)(const po_job *job, po_patch *patch)
     return cold.status[0];
 }
 
+typedef struct exit_found {
+    const po_corner *start;
+    po_way_out way;
+    po_corner facet[3];
+} exit_found;
+
 static bool find_way_out(po_polytope *polytope, const po_pairs *pair, void *context)
 {
-    po_way_out *way = context;
-    *way = po_find_way_out(polytope, pair, (int32_t)polytope->capacity);
-    return way->shortest;
+    exit_found *found = context;
+    found->way = po_find_way_out(polytope, pair, found->start, (int32_t)polytope->capacity);
+    po_last_facet(polytope, found->facet);
+    return found->way.shortest;
 }
 
 /* A - B has a face for each pair of edges at most; only contrived shapes come near that. */
-static __attribute__((noinline)) po_status solve_way_out(const po_pairs *pair, po_way_out *way)
+static __attribute__((noinline)) po_status solve_way_out(const po_pairs *pair, exit_found *found)
 {
     const int64_t faces = (int64_t)pair->a[0]->side_count * pair->b[0]->side_count;
-    return po_with_scratch(find_way_out, pair, way,
+    return po_with_scratch(find_way_out, pair, found,
                            faces < 1 << 23 ? (int32_t)faces + PO_USUAL_CAPACITY : 1 << 23);
 }
 
 /* For bodies that GJK has not separated. */
 static po_status settle_gap(const po_pairs *pair, po_simplex *simplex, po_gap *gap)
 {
-    po_way_out way;
-    po_status status = solve_way_out(pair, &way);
+    exit_found found = {.start = simplex->count == 4 ? simplex->corner : NULL};
+    po_status status = solve_way_out(pair, &found);
     if (status != PO_OK)
         return status;
+    const po_way_out way = found.way;
     if (way.length > po_tolerance(&pair->frame)) {
-        *gap = po_gap_along(pair, &way);
+        *gap = po_gap_along(pair, &way, found.facet);
         return PO_OK;
     }
     po_features features;
