@@ -1,5 +1,6 @@
 #include "polyoverlap/status.h"
 
+/* NOLINTNEXTLINE(readability-function-size): with a switch, the compiler finds a status that has no words. */
 const char *po_status_string(po_status status)
 {
     switch (status) {
@@ -59,6 +60,8 @@ const char *po_status_string(po_status status)
         return "the OpenCL device is out of memory";
     case PO_ERROR_DEVICE:
         return "an OpenCL call failed";
+    case PO_ERROR_NORMAL:
+        return "a plane's normal is zero";
     }
     return "unknown status";
 }

@@ -92,7 +92,7 @@ static bool try_runge_kutta(flight *path, double step)
 void flight_start(flight *path, const po_shape *impactor, double mass, double speed, double tilt,
                   const surface_law *law)
 {
-    *path = (flight){.impactor = impactor, .mass = mass, .law = *law, .surface.scale = 1};
+    *path = (flight){.impactor = impactor, .mass = mass, .law = *law};
     require(po_shape_mass_properties(impactor, &path->unit), "the impactor");
     require(po_shape_half_space(&path->ground), "the soil");
     const vec3 normal = {-sin(tilt), 0, cos(tilt)};
@@ -100,8 +100,7 @@ void flight_start(flight *path, const po_shape *impactor, double mass, double sp
     reach_along(path, times(-1, up), &path->nose);
     path->immersion_time = (below + above) / (speed * cos(tilt));
     /* A hair under the surface, so that a flat nose bears its load from the first instant. */
-    vec_store(times(-below * (1 - 1e-9), normal), path->surface.position);
-    rotation_from_z(normal, path->surface.rotation);
+    path->surface = wall_pose(times(-below * (1 - 1e-9), normal), normal);
     path->state[VELOCITY + 2] = -speed;
     path->state[ROTATION] = 1;
     path->first_energy = kinetic_energy(path, path->state);

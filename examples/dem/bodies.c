@@ -39,9 +39,7 @@ static double flat_area_of(const po_compound *solid, double radius)
     po_compound_pair touch = {0};
     for (size_t face = 0; face < count; ++face) {
         const vec3 normal = vec_from(planes + 4 * face);
-        po_pose pressed = {.scale = 1};
-        vec_store(times(planes[4 * face + 3] * 0.99, normal), pressed.position);
-        rotation_from_z(times(-1, normal), pressed.rotation);
+        const po_pose pressed = wall_pose(times(planes[4 * face + 3] * 0.99, normal), times(-1, normal));
         require(po_compound_collide_shape(solid, &in_place, wall, &pressed, &touch), "measuring a shape");
         double area = 0;
         for (size_t i = 0; i < touch.contact_count; ++i)
@@ -125,8 +123,7 @@ size_t bodies_add_wall(bodies *all, vec3 point, vec3 normal, double friction)
     require(po_shape_half_space(&half_space), "making a wall");
     require(po_compound_create(&(po_part){.shape = half_space}, 1, NULL, &wall.solid), "making a wall");
     po_shape_destroy(half_space);
-    po_pose pose = {.position = {point.x, point.y, point.z}, .scale = 1};
-    rotation_from_z(normal, pose.rotation);
+    const po_pose pose = wall_pose(point, normal);
     return bodies_add(all, keep_form(all, wall), &pose, 0, friction);
 }
 

@@ -50,7 +50,7 @@ uint32_t bodies_add_box_form(bodies *all, vec3 size);
 /* Adds a body at rest, and returns its index. The pose is its principal frame's. A fixture has density 0. */
 size_t bodies_add(bodies *all, uint32_t form_index, const po_pose *pose, double density, double friction);
 
-/* Adds a fixed half-space, with the unit normal that points out of it. */
+/* Adds a fixed half-space, with the normal that points out of it. */
 size_t bodies_add_wall(bodies *all, vec3 point, vec3 normal, double friction);
 
 /* The pose that has a form's centre at a place, and its axes as they were given. */

@@ -93,3 +93,13 @@ double *vertices_of(const po_shape *shape)
     require(po_shape_vertices(shape, xyz, count), "reading a shape");
     return xyz;
 }
+
+po_pose wall_pose(vec3 point, vec3 normal)
+{
+    double at[3], out[3];
+    po_pose pose;
+    vec_store(point, at);
+    vec_store(normal, out);
+    require(po_pose_from_normal(at, out, &pose), "placing a wall");
+    return pose;
+}

@@ -8,6 +8,7 @@
 #include <polyoverlap/polyoverlap.h>
 
 #include "mesh/mesh.h"
+#include "vec.h"
 
 enum { EXIT_RUN = 1, EXIT_USAGE = 2 };
 
@@ -34,5 +35,8 @@ mesh read_mesh(const char *path, mesh_split split);
 
 /* A copy of a shape's vertices, for the caller to free. */
 double *vertices_of(const po_shape *shape);
+
+/* Of a half-space through a point, with the normal that points out of it. */
+po_pose wall_pose(vec3 point, vec3 normal);
 
 #endif

@@ -91,13 +91,4 @@ static inline void quaternion_normalise(double rotation[4])
         rotation[i] *= factor;
 }
 
-/* The least rotation that turns z onto a unit vector. */
-static inline void rotation_from_z(vec3 to, double rotation[4])
-{
-    const int opposite = to.z < -1 + 1e-15;
-    rotation[0] = 1 + to.z;
-    vec_store(opposite ? (vec3){1, 0, 0} : (vec3){-to.y, to.x, 0}, rotation + 1);
-    quaternion_normalise(rotation);
-}
-
 #endif

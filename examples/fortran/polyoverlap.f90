@@ -35,6 +35,7 @@ module polyoverlap
         enumerator :: PO_ERROR_BUILD = 25
         enumerator :: PO_ERROR_DEVICE_MEMORY = 26
         enumerator :: PO_ERROR_DEVICE = 27
+        enumerator :: PO_ERROR_NORMAL = 28
     end enum
 
     enum, bind(c)
@@ -109,6 +110,12 @@ module polyoverlap
         integer(c_int) function po_shape_half_space(shape) bind(c)
             import
             type(c_ptr), intent(out) :: shape
+        end function
+
+        integer(c_int) function po_pose_from_normal(position, normal, pose) bind(c)
+            import
+            real(c_double), intent(in) :: position(3), normal(3)
+            type(po_pose), intent(out) :: pose
         end function
 
         integer(c_int) function po_shape_mass_properties(shape, properties) bind(c)

@@ -37,18 +37,14 @@ FixWall::FixWall(LAMMPS *host, int count, char **words) : Fix(host, count, words
 
 void FixWall::read_plane(char **words)
 {
-    for (int axis = 0; axis < 3; ++axis) {
-        pose.position[axis] = utils::numeric(FLERR, words[axis], false, lmp);
-        normal[axis] = utils::numeric(FLERR, words[3 + axis], false, lmp);
-    }
-    if (!std::isnormal(MathExtra::lensq3(normal)))
-        error->all(FLERR, "{} needs a normal that is not zero", NAME);
-    MathExtra::norm3(normal);
-    // Either quaternion turns z onto the normal. The one chosen is never near zero.
-    const double x = normal[0], y = normal[1], z = normal[2];
-    const double upwards[4] = {1 + z, -y, x, 0}, downwards[4] = {-y, 1 - z, 0, x};
-    std::copy_n(z >= 0 ? upwards : downwards, 4, pose.rotation);
-    pose.scale = 1;
+    double plane[6];
+    for (int i = 0; i < 6; ++i)
+        plane[i] = utils::numeric(FLERR, words[i], false, lmp);
+    const po_status status = po_pose_from_normal(plane, plane + 3, &pose);
+    if (status != PO_OK)
+        error->all(FLERR, "{}: {}", NAME, po_status_string(status));
+    double x[3], y[3];
+    MathExtra::q_to_exyz(pose.rotation, x, y, normal);
 }
 
 std::string FixWall::store_id() const

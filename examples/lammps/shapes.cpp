@@ -7,38 +7,13 @@
 #include <comm.h>
 #include <error.h>
 #include <math_const.h>
-#include <math_extra.h>
 
 using namespace LAMMPS_NS;
 
 namespace polyoverlap
 {
-namespace
-{
 
 using OwnedShape = std::unique_ptr<po_shape, decltype(&po_shape_destroy)>;
-
-double largest_face_area(const po_shape *shape)
-{
-    const size_t vertex_count = po_shape_vertex_count(shape);
-    std::vector<double> xyz(3 * vertex_count);
-    std::vector<uint32_t> corners(vertex_count);
-    po_shape_vertices(shape, xyz.data(), vertex_count);
-    double largest = 0;
-    for (size_t face = 0; face < po_shape_face_count(shape); ++face) {
-        size_t count = 0;
-        po_shape_face(shape, face, corners.data(), corners.size(), &count);
-        double twice_area[3] = {0, 0, 0}, term[3];
-        for (size_t k = 0; k < count; ++k) {
-            MathExtra::cross3(&xyz[3 * corners[k]], &xyz[3 * corners[(k + 1) % count]], term);
-            MathExtra::add3(twice_area, term, twice_area);
-        }
-        largest = std::max(largest, MathExtra::len3(twice_area) / 2);
-    }
-    return largest;
-}
-
-} // namespace
 
 Shapes::Shapes(LAMMPS *host, const std::vector<std::string> &paths) : Pointers(host)
 {
@@ -85,6 +60,18 @@ void Shapes::add_file(const std::string &path)
         add_part(file.parts[i], fmt::format("{}, part {}", path, i + 1));
 }
 
+// The triangles of a side count as one face, also where a file's few digits have bent it.
+double Shapes::largest_face_area(const po_shape *shape, double inscribed_radius,
+                                 const std::string &name) const
+{
+    po_shape *made = nullptr;
+    require(po_shape_merge_faces(shape, inscribed_radius / 100, &made, nullptr), name);
+    const OwnedShape merged(made, po_shape_destroy);
+    std::vector<double> areas(po_shape_face_count(made));
+    require(po_shape_face_areas(made, areas.data(), areas.size()), name);
+    return *std::max_element(areas.begin(), areas.end());
+}
+
 void Shapes::add_part(const mesh_part &part, const std::string &name)
 {
     Shape shape;
@@ -97,7 +84,8 @@ void Shapes::add_part(const mesh_part &part, const std::string &name)
     require(po_shape_mass_properties(centred.get(), &shape.unit), name);
     shape.radius = std::cbrt(shape.unit.volume / MathConst::MY_4PI3);
     // A round shape has no large face, but flattens under load.
-    shape.flat_area = std::max(largest_face_area(centred.get()), shape.radius * shape.radius / 2);
+    shape.flat_area = std::max(largest_face_area(centred.get(), shape.unit.inscribed_radius, name),
+                               shape.radius * shape.radius / 2);
     add_to_backend(centred.get());
     shapes.push_back(shape);
     if (comm->me == 0)

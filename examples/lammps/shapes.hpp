@@ -41,6 +41,7 @@ class Shapes : LAMMPS_NS::Pointers
     void require(po_status status, const std::string &what) const;
     void add_to_backend(const po_shape *shape);
     void add_file(const std::string &path);
+    double largest_face_area(const po_shape *shape, double inscribed_radius, const std::string &name) const;
     void add_part(const mesh_part &part, const std::string &name);
 
     std::vector<Shape> shapes;

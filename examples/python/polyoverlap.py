@@ -67,6 +67,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "po_status_string": (c_char_p, c_int),
     "po_shape_from_points": (c_int, c_void_p, c_size_t, c_void_p, POINTER(c_void_p)),
     "po_shape_half_space": (c_int, POINTER(c_void_p)),
+    "po_pose_from_normal": (c_int, c_void_p, c_void_p, c_void_p),
     "po_shape_destroy": (None, c_void_p),
     "po_backend_create_cpu": (c_int, POINTER(po_cpu_options), POINTER(c_void_p)),
     "po_backend_add_shape": (c_int, c_void_p, c_void_p, POINTER(c_uint32)),
@@ -117,6 +118,15 @@ def identity_poses(count: int) -> Array:
     poses = np.zeros(count, POSE)
     poses["rotation"][:, 0] = poses["scale"] = 1
     return poses
+
+
+def wall_pose(point: ArrayLike, normal: ArrayLike) -> Array:
+    """The pose that puts a half-space's face through a point, with a normal that points out of it."""
+    at, out = np.ascontiguousarray(point, np.float64), np.ascontiguousarray(normal, np.float64)
+    pose = np.empty((), POSE)
+    addresses = _address("point", at, np.float64, 3), _address("normal", out, np.float64, 3)
+    _check(_library.po_pose_from_normal(*addresses, pose.ctypes.data))
+    return pose
 
 
 class Backend:

@@ -21,7 +21,7 @@
  * @retval PO_ERROR_FLAT        They share only a face, an edge or a point, but for rounding.
  * @retval PO_ERROR_UNBOUNDED   Their intersection is open, or over 4e12 times longer than it is thick.
  * @retval PO_ERROR_NOT_FINITE  A number is NaN or infinite.
- * @retval PO_ERROR_OPTION      A normal is zero.
+ * @retval PO_ERROR_NORMAL      A normal is zero.
  * @retval PO_ERROR_RANGE       The shape's radius is outside 1e-60 to 1e60.
  * @retval PO_ERROR_LIMIT       There are more than #PO_MAX_POINTS half-spaces, or the shape has more than
  *                              #PO_MAX_VERTICES faces or vertices.
@@ -42,7 +42,7 @@ PO_API po_status po_shape_from_half_spaces(const double *planes, size_t count,
  * @param[out] above The half where n.x >= d.
  * @retval PO_OK               The shape was cut, or the plane misses it.
  * @retval PO_ERROR_NOT_FINITE A number of the plane is NaN or infinite.
- * @retval PO_ERROR_OPTION     The normal is zero.
+ * @retval PO_ERROR_NORMAL     The normal is zero.
  * @retval PO_ERROR_HALF_SPACE The shape is a half-space.
  * @retval PO_ERROR_RANGE      A half's radius is under 1e-60.
  * @retval PO_ERROR_LIMIT      A half has more than #PO_MAX_VERTICES vertices.

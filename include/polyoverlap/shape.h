@@ -49,7 +49,7 @@ PO_API po_status po_shape_from_points(const double *xyz, size_t count, const po_
 
 /**
  * Makes the half-space z <= 0, for walls. It serves in every query, against a finite body. It has one face
- * and no vertices, and its pose's scale has no effect.
+ * and no vertices. po_pose_from_normal() places it, and its pose's scale has no effect.
  *
  * @param[out] shape Release with po_shape_destroy(). NULL on failure.
  * @return #PO_OK, #PO_ERROR_NULL, #PO_ERROR_MEMORY or #PO_ERROR_ISA.
@@ -110,6 +110,16 @@ PO_API po_status po_shape_vertices(const po_shape *shape, double *xyz, size_t ca
  * @return #PO_OK, #PO_ERROR_NULL or #PO_ERROR_CAPACITY.
  */
 PO_API po_status po_shape_planes(const po_shape *shape, double *planes, size_t capacity);
+
+/**
+ * Measures the faces, in the order of po_shape_planes().
+ *
+ * @param[in]  shape    A shape.
+ * @param[out] areas    One number a face; infinity for that of a half-space.
+ * @param[in]  capacity How many numbers fit in areas.
+ * @return #PO_OK, #PO_ERROR_NULL or #PO_ERROR_CAPACITY.
+ */
+PO_API po_status po_shape_face_areas(const po_shape *shape, double *areas, size_t capacity);
 
 /**
  * Copies out the corners of one face, anticlockwise as seen from outside.

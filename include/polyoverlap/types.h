@@ -43,7 +43,8 @@ typedef enum po_status {
     PO_ERROR_NO_DOUBLES = 24,    /**< The OpenCL device has no double precision. */
     PO_ERROR_BUILD = 25,         /**< The OpenCL driver could not compile the kernels. */
     PO_ERROR_DEVICE_MEMORY = 26, /**< The OpenCL device is out of memory. */
-    PO_ERROR_DEVICE = 27         /**< An OpenCL call failed for another reason. */
+    PO_ERROR_DEVICE = 27,        /**< An OpenCL call failed for another reason. */
+    PO_ERROR_NORMAL = 28         /**< A plane's normal is zero. */
 } po_status;
 
 /** How two bodies meet. */

@@ -57,6 +57,32 @@ po_status po_shape_planes(const po_shape *shape, double *planes, size_t capacity
     return PO_OK;
 }
 
+/* A fan of triangles from the face's first corner, each projected on the normal. */
+static double face_area(const po_shape *shape, size_t face)
+{
+    const int32_t *first = &po_first_sides_of(shape)[face];
+    const po_side *sides = po_sides_of(shape);
+    const po_row *vertices = po_vertices_of(shape), corner = vertices[sides[first[0]].from];
+    double twice = 0;
+    for (int32_t side = first[0] + 1; side + 1 < first[1]; ++side) {
+        const po_row from = vertices[sides[side].from], to = vertices[sides[side].to];
+        twice += po_row_dot(po_planes_of(shape)[face],
+                            po_row_cross(po_row_sub(from, corner), po_row_sub(to, from)));
+    }
+    return po_greater(twice, 0) / 2 * shape->unit * shape->unit;
+}
+
+po_status po_shape_face_areas(const po_shape *shape, double *areas, size_t capacity)
+{
+    if (!shape || !areas)
+        return PO_ERROR_NULL;
+    if (capacity < po_shape_face_count(shape))
+        return PO_ERROR_CAPACITY;
+    for (size_t i = 0; i < po_shape_face_count(shape); ++i)
+        areas[i] = po_is_half_space(shape) ? HUGE_VAL : face_area(shape, i);
+    return PO_OK;
+}
+
 po_status po_shape_face(const po_shape *shape, size_t face, uint32_t *corners, size_t capacity, size_t *count)
 {
     if (!count)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "plane.h"
 #include "polyoverlap/pose.h"
 
 /* Sums and differences of the matrix's entries give 4 q q^T. Its row with the largest diagonal is the best
@@ -72,4 +73,27 @@ po_status po_pose_from_xyzw(const double position[3], const double xyzw[4], po_p
     const double q[4] = {xyzw[3], xyzw[0], xyzw[1], xyzw[2]};
     const bool valid = po_all_finite(q, 4) && (q[0] != 0 || q[1] != 0 || q[2] != 0 || q[3] != 0);
     return finish_pose(valid ? PO_OK : PO_ERROR_ROTATION, position, q, pose);
+}
+
+/* The quaternion is a multiple of (1 + z, -y, x, 0). Near -z that sum cancels, so it is taken as
+ * h^2 / (1 - z), where h is the length of (x, y), and all is divided by h before anything underflows. */
+static po_row least_turn_onto(po_row unit)
+{
+    if (unit.z >= 0)
+        return (po_row){1 + unit.z, -unit.y, unit.x, 0};
+    const double h = hypot(unit.x, unit.y);
+    return h > 0 ? (po_row){h / (1 - unit.z), -unit.y / h, unit.x / h, 0} : (po_row){0, 1, 0, 0};
+}
+
+po_status po_pose_from_normal(const double position[3], const double normal[3], po_pose *pose)
+{
+    double rotation[4] = {0};
+    po_row unit;
+    const po_status status =
+        normal ? po_read_plane((double[4]){normal[0], normal[1], normal[2]}, &unit) : PO_ERROR_NULL;
+    if (status == PO_OK) {
+        const po_row turn = least_turn_onto(unit);
+        po_row_store(po_row_divide(turn, po_row_length(turn)), rotation);
+    }
+    return finish_pose(status, position, rotation, pose);
 }

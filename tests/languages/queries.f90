@@ -31,6 +31,9 @@ program queries
     call expect([contact%volume, contact%depth, contact%normal], [7 / 48d0, 0.5d0, 0d0, 0d0, 1d0])
     call check(po_overlaps(floor, po_pose(), corner, pose, overlaps=overlaps))
     if (overlaps /= 1 .or. contact%state /= PO_OVERLAPPING) error stop 4
+    call check(po_pose_from_normal([0d0, 0d0, 0.5d0], [0d0, 0d0, -2d0], pose))
+    call check(po_collide(floor, pose, corner, po_pose(), contact=contact))
+    call expect([contact%volume, contact%normal], [1 / 48d0, 0d0, 0d0, -1d0])
     call check(po_distance(corner, po_pose(), corner, po_pose(position=[0, 0, 3]), separation=gap))
     call expect([gap%distance, gap%point_a], [2d0, 0d0, 0d0, 1d0])
 

@@ -52,6 +52,15 @@ class Batches(unittest.TestCase):
         self.assert_near(contacts["volume"], self.depths + 0.1)
         self.assertFalse(contacts["depth"].any())
 
+    def test_a_wall_is_placed_by_a_point_and_a_normal(self):
+        self.arrays["shapes"][0] = self.backend.add_half_space()
+        self.poses[0] = po.wall_pose([0.75, 5, 5], [-3, 0, 0])
+        contacts = self.collide()
+        self.assert_near(contacts["volume"], 0.25)
+        self.assert_near(contacts["normal"], np.tile([-1, 0, 0], (COUNT, 1)))
+        self.assertRaisesRegex(po.Error, "normal is zero", po.wall_pose, [0, 0, 0], [0, 0, 0])
+        self.assertRaisesRegex(ValueError, "^normal must", po.wall_pose, [0, 0, 0], [0, 1])
+
     def test_a_batch_may_be_empty(self):
         self.assertEqual(
             len(self.collide(pairs=np.empty((0, 2), np.uint32), shifts=None, caches=None, out=None)), 0

@@ -159,13 +159,15 @@ static void poses_take_hostile_numbers(void **state)
 {
     (void)state;
     const po_pose identity = pose_at(0, 0, 0);
-    for (size_t i = 0; i < 2 * 12 * COUNT_OF(HOSTILE); ++i) {
+    po_status (*const makers[3])(const double *, const double *,
+                                 po_pose *) = {po_pose_from_xyzw, po_pose_from_matrix, po_pose_from_normal};
+    for (size_t i = 0; i < 3 * 12 * COUNT_OF(HOSTILE); ++i) {
         double numbers[12] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
-        numbers[i / 2 % 12] = HOSTILE[i / 24];
+        numbers[i / 3 % 12] = HOSTILE[i / 36];
         po_pose pose;
         memset(&pose, 0xff, sizeof pose);
         feclearexcept(TRAPPED);
-        if ((i % 2 ? po_pose_from_matrix : po_pose_from_xyzw)(numbers, numbers + 3, &pose) != PO_OK)
+        if (makers[i % 3](numbers, numbers + 3, &pose) != PO_OK)
             assert_memory_equal(&pose, &identity, sizeof pose);
         else
             assert_true(!fetestexcept(TRAPPED) && are_finite(pose.position, 3) &&

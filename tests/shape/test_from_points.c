@@ -191,6 +191,27 @@ static void bad_points_name_their_fault(void **state)
                      PO_ERROR_STRUCT_SIZE);
 }
 
+/* A prism of height 3 on a triangle with sides 3, 4 and 5. Its faces' normals tell them apart. */
+static void faces_have_their_areas_in_any_unit(void **state)
+{
+    (void)state;
+    const double prism[18] = {0, 0, 0, 3, 0, 0, 0, 4, 0, 0, 0, 3, 3, 0, 3, 0, 4, 3};
+    for (int exponent = -150; exponent <= 150; exponent += 150) {
+        for (int i = 0; i < 18; ++i)
+            xyz[i] = ldexp(prism[i] + 1e6, exponent);
+        po_shape *shape = hull_of(xyz, 6);
+        double planes[5][4], areas[5];
+        assert_int_equal(po_shape_planes(shape, planes[0], 5), PO_OK);
+        assert_int_equal(po_shape_face_areas(shape, areas, 5), PO_OK);
+        for (int face = 0; face < 5; ++face) {
+            const double *n = planes[face];
+            const double known = fabs(n[2]) > 0.5 ? 6 : n[0] < -0.5 ? 12 : n[1] < -0.5 ? 9 : 15;
+            assert_near(ldexp(areas[face], -2 * exponent), known, 1e-14);
+        }
+        po_shape_destroy(shape);
+    }
+}
+
 static void accessors_check_their_arguments(void **state)
 {
     (void)state;
@@ -199,6 +220,9 @@ static void accessors_check_their_arguments(void **state)
     size_t count;
     assert_int_equal(po_shape_vertices(shape, xyz, 3), PO_ERROR_CAPACITY);
     assert_int_equal(po_shape_planes(shape, xyz, 3), PO_ERROR_CAPACITY);
+    assert_int_equal(po_shape_face_areas(shape, xyz, 3), PO_ERROR_CAPACITY);
+    assert_int_equal(po_shape_face_areas(shape, NULL, 4), PO_ERROR_NULL);
+    assert_int_equal(po_shape_face_areas(NULL, xyz, 4), PO_ERROR_NULL);
     assert_int_equal(po_shape_face(shape, 4, corners, 3, &count), PO_ERROR_FACE_INDEX);
     assert_int_equal(po_shape_face(shape, 0, corners, 2, &count), PO_ERROR_CAPACITY);
     assert_int_equal(count, 3);
@@ -210,7 +234,8 @@ static void accessors_check_their_arguments(void **state)
                 po_shape_volume(NULL) == 0);
     assert_int_equal(po_shape_half_space(&wall), PO_OK);
     assert_int_equal(po_shape_bounds(wall, xyz, xyz + 3), PO_ERROR_HALF_SPACE);
-    assert_true(isinf(po_shape_volume(wall)));
+    assert_int_equal(po_shape_face_areas(wall, xyz, 1), PO_OK);
+    assert_true(isinf(po_shape_volume(wall)) && isinf(xyz[0]));
     po_shape_destroy(wall);
     po_shape_destroy(shape);
     po_shape_destroy(NULL);
@@ -226,6 +251,7 @@ int main(void)
         cmocka_unit_test(corners_repeated_but_for_rounding_count_once),
         cmocka_unit_test(a_turned_needle_and_flake_keep_their_volumes),
         cmocka_unit_test(an_aligned_box_reads_back_exactly),
+        cmocka_unit_test(faces_have_their_areas_in_any_unit),
         cmocka_unit_test(a_round_shape_has_short_lists),
         cmocka_unit_test(drums_and_cones_take_linear_memory),
         cmocka_unit_test(sets_without_volume_are_flat),

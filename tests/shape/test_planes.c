@@ -167,7 +167,7 @@ static void bad_planes_name_their_fault(void **state)
     po_shape *shape = intersection_of(cube[0], 6), *wall, *below, *above;
     const double planes[][4] = {{0, 0, 0, 1}, {NAN, 0, 1, 0}, {0, 0, 1, INFINITY}};
     for (int i = 0; i < 3; ++i) {
-        const po_status expected = i == 0 ? PO_ERROR_OPTION : PO_ERROR_NOT_FINITE;
+        const po_status expected = i == 0 ? PO_ERROR_NORMAL : PO_ERROR_NOT_FINITE;
         assert_int_equal(po_shape_from_half_spaces(planes[i], 1, NULL, &below), expected);
         assert_int_equal(po_shape_cut(shape, planes[i], &below, &above), expected);
         assert_true(!below && !above);

@@ -1,3 +1,6 @@
+#include <fenv.h>
+#include <float.h>
+
 #include "clouds.h"
 #include "invariants.h"
 
@@ -71,6 +74,65 @@ static void bad_quaternions_and_positions_name_their_fault(void **state)
     assert_int_equal(po_pose_from_xyzw(position, identity, NULL), PO_ERROR_NULL);
 }
 
+/* The rotation has no part about z, so it is the least. */
+static void assert_turns_z_onto(po_row normal, po_row unit)
+{
+    po_pose pose;
+    feclearexcept(FE_ALL_EXCEPT);
+    assert_int_equal(po_pose_from_normal(position, (double[]){normal.x, normal.y, normal.z}, &pose), PO_OK);
+    assert_false(fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW));
+    const double w = pose.rotation[0], x = pose.rotation[1], y = pose.rotation[2];
+    assert_true(w >= 0 && pose.rotation[3] == 0 && pose.scale == 1);
+    assert_memory_equal(pose.position, position, sizeof position);
+    assert_near(w * w + x * x + y * y, 1, 1e-15);
+    assert_near(2 * w * y, unit.x, 2e-15 * fabs(unit.x) + DBL_MIN);
+    assert_near(-2 * w * x, unit.y, 2e-15 * fabs(unit.y) + DBL_MIN);
+    assert_near(w * w - x * x - y * y, unit.z, 1e-15);
+}
+
+static void z_is_turned_onto_a_normal_of_any_length(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 1000; ++i) {
+        const po_row unit = cloud_direction(&seed);
+        assert_turns_z_onto(po_row_scale(unit, ldexp(1, 2 * i - 990)), unit);
+    }
+    const double lengths[] = {DBL_TRUE_MIN, DBL_MIN, 1, DBL_MAX};
+    for (int i = 0; i < 4 * 27; ++i) {
+        const po_row corner = {i % 3 - 1, i / 3 % 3 - 1, i / 9 % 3 - 1, 0};
+        if (po_row_length(corner) > 0)
+            assert_turns_z_onto(po_row_scale(corner, lengths[i / 27]),
+                                po_row_divide(corner, po_row_length(corner)));
+    }
+}
+
+static void a_normal_keeps_the_least_tilt_from_either_end_of_z(void **state)
+{
+    (void)state;
+    for (int exponent = -1074; exponent < -27; ++exponent) {
+        for (int sign = -1; sign < 2; sign += 2) {
+            const po_row unit = {ldexp(1, exponent), ldexp(-0.75, exponent), sign, 0};
+            assert_turns_z_onto(unit, unit);
+        }
+    }
+}
+
+static void bad_normals_name_their_fault(void **state)
+{
+    (void)state;
+    const double up[3] = {0, 0, 1};
+    po_pose pose;
+    assert_int_equal(po_pose_from_normal(position, (double[]){0, -0.0, 0}, &pose), PO_ERROR_NORMAL);
+    assert_true(pose.position[0] == 0 && pose.rotation[0] == 1 && pose.scale == 1);
+    assert_int_equal(po_pose_from_normal(position, (double[]){0, NAN, 1}, &pose), PO_ERROR_NOT_FINITE);
+    assert_int_equal(po_pose_from_normal(position, (double[]){0, 0, INFINITY}, &pose), PO_ERROR_NOT_FINITE);
+    assert_int_equal(po_pose_from_normal((double[]){NAN, 0, 0}, up, &pose), PO_ERROR_POSITION);
+    assert_int_equal(po_pose_from_normal(NULL, up, &pose), PO_ERROR_NULL);
+    assert_int_equal(po_pose_from_normal(position, NULL, &pose), PO_ERROR_NULL);
+    assert_int_equal(po_pose_from_normal(position, up, NULL), PO_ERROR_NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -78,6 +140,9 @@ int main(void)
         cmocka_unit_test(other_matrices_are_refused),
         cmocka_unit_test(the_real_part_moves_to_the_front),
         cmocka_unit_test(bad_quaternions_and_positions_name_their_fault),
+        cmocka_unit_test(z_is_turned_onto_a_normal_of_any_length),
+        cmocka_unit_test(a_normal_keeps_the_least_tilt_from_either_end_of_z),
+        cmocka_unit_test(bad_normals_name_their_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

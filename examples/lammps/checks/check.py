@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 import sys
 import unittest
 
@@ -163,6 +164,16 @@ class ClosedForms(unittest.TestCase):
                 """)
             gap = math.dist([figure(output, axis) for axis in "xyz"], [-sign * force / math.sqrt(3)] * 3)
             within("error in a slanting wall's force", gap / force, 1e-12)
+
+    def test_critical_step_counts_a_side_of_triangles_whole(self) -> None:
+        """Two faces of area 1 have the stiffness E / (R a0), and each cube weighs 1000."""
+        corners = [(i & 1, i >> 1 & 1, (i >> 2) + 1e-5 * (i % 3)) for i in range(8)]
+        (host.folder / "bent.xyz").write_text("".join(f"{x} {y} {z}\n" for x, y, z in corners))
+        steps = [
+            re.findall(r"critical time step (\S+)", host.run(CUBES.replace("cube.obj", name) + "run 0"))[0]
+            for name in ("cube.obj", "bent.xyz")
+        ]
+        self.assertEqual(steps, [f"{2 * math.sqrt(1000 * UNIT_RADIUS * 0.5 / 1e6):.3g}"] * 2)
 
 
 class Pile(unittest.TestCase):

@@ -1,6 +1,6 @@
-/* two_bodies energy|paper FILE STEP STEPS: runs in.collision on the engine of polyoverlap-dem, whose own
- * scenes have no glancing collision. FILE has the two shapes. It prints a row for each body: its position,
- * velocity and angular momentum. */
+/* two_bodies energy|paper FILE STEP STEPS: runs the glancing collision of check.py on the engine of
+ * polyoverlap-dem, whose own scenes have none. FILE has the two shapes. It prints a row for each body: its
+ * position, velocity and angular momentum. */
 #include <stdlib.h>
 #include <string.h>
 
