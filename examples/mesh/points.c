@@ -6,6 +6,7 @@
 typedef struct layout {
     size_t column[3]; /* Of x, y and z. */
     size_t width;     /* Of the first row. */
+    size_t cells;     /* Of a table with one tab between columns; otherwise 0. */
     bool named;       /* A header has given the columns. */
 } layout;
 
@@ -48,17 +49,58 @@ static bool find_columns(row header, size_t column[3])
     return true;
 }
 
+/* Tabs may be a spreadsheet's separators, or stand in runs to line columns up. The first header or point that
+ * has one between each two fields says how many cells a table has. A header's first may be empty. */
+static size_t count_cells(reader ahead)
+{
+    size_t column[3];
+    if (!span_has(ahead.rest, '\t'))
+        return 0;
+    for (row fields; reader_row(&ahead, &fields);) {
+        const size_t width = row_length(fields);
+        if (width < 3 || !span_has(fields.rest, '\t') || row_length(row_of_cells(fields.rest)) != width ||
+            (fields.separator != ' ' && fields.separator != '\t'))
+            continue;
+        if (find_columns(fields, column))
+            return row_length(row_of_cells(ahead.text));
+        if (row_is_numeric(fields) && row_length(row_of_cells(ahead.text)) == width)
+            return width;
+    }
+    return 0;
+}
+
+/* A line with just the table's cells, some of which may be empty, is cut at every tab. */
+static row fit_to_table(const layout *columns, span line, row fields)
+{
+    if (columns->cells == 0)
+        return fields;
+    const row cells = row_of_cells(line);
+    return span_count(line, '\t') + 1 >= columns->cells && row_length(cells) <= columns->cells ? cells
+                                                                                               : fields;
+}
+
+static bool take_row(reader *file, const layout *columns, row *fields)
+{
+    if (!reader_row(file, fields))
+        return false;
+    *fields = fit_to_table(columns, file->text, *fields);
+    return true;
+}
+
 /* Looks in the lines above the data for a header, which may be a comment. Returns whether a line that is no
  * comment has a name for each column, be they x, y and z or not. */
-static bool read_header(span above, layout *columns)
+static bool read_header(span above, bool above_cells, layout *columns)
 {
     bool has_header = false;
     while (!span_is_empty(above)) {
-        span line = span_trim(span_take_line(&above));
+        const span whole = span_take_line(&above);
+        span line = span_trim(whole);
+        const char *start = line.begin;
         const bool comment = span_starts_with(line, "#");
         while (span_starts_with(line, "#") || span_starts_with(line, "/") || span_starts_with(line, "%"))
             ++line.begin;
-        const row header = row_of(line);
+        const row header =
+            above_cells && line.begin == start ? fit_to_table(columns, whole, row_of(line)) : row_of(line);
         const size_t width = row_length(header);
         /* Only between separators can last cells be empty. */
         if (width == columns->width || (width > columns->width && header.separator != ' ' && !comment)) {
@@ -72,8 +114,8 @@ static bool read_header(span above, layout *columns)
 /* Without names, x is the first column of numbers. */
 static bool choose_columns(reader *file, span above, row first, layout *columns)
 {
-    *columns = (layout){.width = row_length(first)};
-    const bool has_header = read_header(above, columns);
+    columns->width = row_length(first);
+    const bool has_header = read_header(above, first.every_tab, columns);
     if (columns->named)
         return true;
     size_t labels = 0, numbers = 0;
@@ -107,14 +149,18 @@ static bool read_point(reader *file, const layout *columns, row fields)
         if (!columns->named && index < columns->column[0] && span_to_double(field, &number))
             return READER_FAIL(file, "column %zu has a number here, and text in the first row", index + 1);
         for (int axis = 0; axis < 3; ++axis) {
-            found += index == columns->column[axis];
-            if (index == columns->column[axis] && !reader_coordinate(file, field, &xyz[axis]))
+            if (index != columns->column[axis])
+                continue;
+            if (span_is_empty(field))
+                return READER_FAIL(file, "%c is missing: column %zu is empty", "xyz"[axis], index + 1);
+            if (!reader_coordinate(file, field, &xyz[axis]))
                 return false;
+            ++found;
         }
     }
     if (found < 3)
         return READER_FAIL(file, "a point needs three coordinates, and this has %zu", found);
-    const bool keeps_empty_cells = fields.separator != ' ' && fields.separator != '\t';
+    const bool keeps_empty_cells = fields.every_tab || (fields.separator != ' ' && fields.separator != '\t');
     if (index != columns->width && !(columns->named && keeps_empty_cells))
         return READER_FAIL(file, "this row has %zu columns, and the first has %zu", index, columns->width);
     return reader_add_vertex(file, xyz);
@@ -165,10 +211,10 @@ static bool has_digit(span text)
 
 /* Skips titles, but not a faulty first point: a row with digits under the header, or one that has some
  * numbers and the columns of the next. */
-static bool find_first_point(reader *file, row *first)
+static bool find_first_point(reader *file, const layout *columns, row *first)
 {
     bool under_header = false;
-    for (size_t column[3]; reader_row(file, first);) {
+    for (size_t column[3]; take_row(file, columns, first);) {
         const size_t width = row_length(*first);
         if (row_is_numeric(*first) ||
             (under_header && width >= 3 && has_digit(first->rest) && !find_columns(*first, column)))
@@ -176,27 +222,40 @@ static bool find_first_point(reader *file, row *first)
         under_header = under_header || find_columns(*first, column);
         reader ahead = *file;
         row next;
-        if (width >= 3 && count_numbers(*first) > (first->separator == ' ') && reader_row(&ahead, &next) &&
-            row_is_numeric(next) && row_length(next) == width)
+        if (width >= 3 && count_numbers(*first) > (first->separator == ' ') &&
+            take_row(&ahead, columns, &next) && row_is_numeric(next) && row_length(next) == width)
             return true;
     }
     file->line = 0;
     return READER_FAIL(file, "no line holds three plain numbers, and the file is not OBJ, STL, OFF or PLY");
 }
 
+/* A quote that its line leaves open may be a ditto mark, so it counts only if the next line is no point. */
+static bool read_rows(reader *file, const layout *columns, row fields)
+{
+    for (span previous = {fields.rest.begin, fields.rest.begin};;) {
+        if (!read_point(file, columns, fields))
+            return span_count(previous, '"') % 2 == 1 &&
+                   READER_FAIL(file, "a quoted cell runs on from the line above: remove its line break");
+        previous = fields.rest;
+        if (!take_row(file, columns, &fields))
+            return true;
+    }
+}
+
 bool mesh_read_points(reader *file)
 {
     const char *start = file->rest.begin;
+    if (!reader_expect_text(file))
+        return false;
+    layout columns = {.cells = count_cells(*file)};
     row first;
-    if (!reader_expect_text(file) || !find_first_point(file, &first))
+    if (!find_first_point(file, &columns, &first))
         return false;
     const size_t first_line = file->line;
-    layout columns;
-    bool good = choose_columns(file, (span){start, first.rest.begin}, first, &columns) &&
-                read_point(file, &columns, first);
-    for (row fields; good && reader_row(file, &fields);)
-        good = read_point(file, &columns, fields);
-    if (good)
-        file->line = first_line;
-    return good && check_doubtful_cases(file, &columns, first);
+    if (!choose_columns(file, (span){start, first.rest.begin}, first, &columns) ||
+        !read_rows(file, &columns, first))
+        return false;
+    file->line = first_line;
+    return check_doubtful_cases(file, &columns, first);
 }

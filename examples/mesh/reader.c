@@ -19,7 +19,7 @@ bool reader_line(reader *file, span *line)
     if (span_is_empty(file->rest))
         return false;
     ++file->line;
-    *line = span_take_line(&file->rest);
+    *line = file->text = span_take_line(&file->rest);
     return true;
 }
 

@@ -27,6 +27,7 @@ typedef struct decimal_marks {
 typedef struct reader {
     span rest;
     size_t line; /* The last one taken; 0 in binary data. */
+    span text;   /* Of that line, whole. */
     mesh_error *error;
     decimal_marks marks;
     list vertices; /* double[3]. */

@@ -20,6 +20,14 @@ bool span_has(span text, char byte)
     return find_or_end(text, byte) != text.end;
 }
 
+size_t span_count(span text, char byte)
+{
+    size_t count = 0;
+    for (const char *at = text.begin; at < text.end; ++at)
+        count += *at == byte;
+    return count;
+}
+
 span span_trim(span text)
 {
     while (text.begin < text.end && is_blank(*text.begin))
@@ -184,8 +192,8 @@ static char separator_of(span line)
     if (has_unquoted(line, '|'))
         return '|';
     if (span_has(line, '\t') && span_has(line, ' ') &&
-        (!span_has(line, ',') || commas_are_inside_numbers(line)) && row_length((row){line, '\t'}) >= 3 &&
-        spaces_may_be_inside_fields(line))
+        (!span_has(line, ',') || commas_are_inside_numbers(line)) &&
+        row_length((row){line, '\t', false}) >= 3 && spaces_may_be_inside_fields(line))
         return '\t';
     return has_unquoted(line, ',') && !commas_are_inside_numbers(line) ? ',' : ' ';
 }
@@ -194,14 +202,21 @@ row row_of(span line)
 {
     while (line.begin < line.end && (is_blank(line.end[-1]) || strchr(",;|", line.end[-1])))
         --line.end;
-    return (row){line, separator_of(line)};
+    return (row){line, separator_of(line), false};
+}
+
+row row_of_cells(span line)
+{
+    return (row){{line.begin, span_without_comment(line).end}, '\t', true};
 }
 
 bool row_take(row *fields, span *field)
 {
-    const span rest = span_trim(fields->rest);
+    span rest = span_trim(fields->rest);
     if (span_is_empty(rest))
         return false;
+    if (fields->every_tab)
+        rest.begin = fields->rest.begin;
     const char *end = rest.begin;
     for (bool quoted = false; end < rest.end; ++end) {
         if (!quoted && (fields->separator == ' ' ? is_blank(*end) : *end == fields->separator))

@@ -25,6 +25,7 @@ static inline bool span_is_empty(span text)
 }
 
 bool span_has(span text, char byte);
+size_t span_count(span text, char byte);
 span span_trim(span text);
 span span_without_comment(span line);
 
@@ -47,9 +48,14 @@ bool span_to_double(span text, double *value);
 typedef struct row {
     span rest;
     char separator;
+    bool every_tab; /* Tabs separate one by one, so that a field may be empty. */
 } row;
 
 row row_of(span line);
+
+/* The cells of a line that is cut at every tab. Empty ones at its end do not count. */
+row row_of_cells(span line);
+
 bool row_take(row *fields, span *field);
 size_t row_length(row fields);
 

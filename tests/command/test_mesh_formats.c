@@ -40,6 +40,12 @@ static void point_lists_read_alike_however_they_are_saved(void **state)
         "1.5 -2 3 255 0 0\n4 0.25 6 0 0 255\n",
         "P1 1.5 -2 3\nP2 4 0.25 6\n",
         "point one\t1.5\t-2\t3\npoint two\t4\t0.25\t6\n",
+        "x\ty\tz\tnote\n1.5\t-2\t3\ttop\n4\t0.25\t6\t\n",
+        "note\tx\ty\tz\tw\n\t1.5\t-2\t3\t\n\t4\t0.25\t6\t7\n",
+        "id\tnote\tX (m)\tY (m)\tZ (m)\n1\t\t1,5\t-2\t3\n2\t\t4\t0,25\t6\n",
+        "\tx\ty\tz\n0\t1.5\t-2\t3\n1\t4\t0.25\t6\n",
+        "x\ty\tz\n1.5\t\t-2\t\t3\n\t4\t0.25\t6\n",
+        "\tx\ty\tz\n1.5\t-2\t3\n4\t0.25\t6\n",
         "id,x,y,z\nP#1,1.5,-2,3\nP#2,4,0.25,6\nTotal,5.5,-1.75,9\n",
         "# id x y z\n1 1.5 -2 3\n2 4 0.25 6\n",
         "//X,Y,Z,Intensity\n1.5,-2,3,7\n4,0.25,6,8\n",
@@ -63,12 +69,25 @@ static void faulty_point_lists_name_the_line(void **state)
     assert_refused("id x y z\nP1 a b c\nP2 1 2 3\n", MESH_POINTS, 2, "'a' is not a number");
     assert_refused("P1 n/a 2 3\nP2 1 2 3\n", MESH_POINTS, 1, "'n/a' is not a number");
     assert_refused("1 2 3\n1 2 1e999\n", MESH_POINTS, 2, "not finite");
-    assert_refused("1,2,3\n1,,3\n", MESH_POINTS, 2, "missing");
+    assert_refused("x,y,z,note\n1,2,3,\"two\nlines\"\n", MESH_POINTS, 3, "line break");
     assert_refused("1 2 3\n1 2 3 4\n", MESH_POINTS, 2, "4 columns");
     assert_refused("x 2 3 4\n1 2 3 4\n", MESH_POINTS, 2, "column 1 has a number");
     assert_bytes_refused("\xff\xfe"
                          "1\0 \0",
                          6, MESH_DETECT, 0, "UTF-16");
+}
+
+static void an_empty_cell_is_named_and_moves_no_column(void **state)
+{
+    (void)state;
+    assert_refused("1,2,3\n1,,3\n", MESH_POINTS, 2, "y is missing: column 2 is empty");
+    assert_refused("1\t2\t3\n1\t\t3\n", MESH_POINTS, 2, "y is missing: column 2 is empty");
+    assert_refused("1\t2\t3\n\t2\t3\n", MESH_POINTS, 2, "x is missing: column 1 is empty");
+    assert_refused("1,5\t\t3,5\n1,5\t2\t3\n", MESH_POINTS, 1, "y is missing: column 2 is empty");
+    assert_refused("1.5\t\t3\t7\n4\t5\t6\t8\n", MESH_POINTS, 1, "y is missing: column 2 is empty");
+    assert_refused("x\ty\tz\tw\n1.5\t2\t\t7\n", MESH_POINTS, 2, "z is missing: column 3 is empty");
+    assert_refused("id\tx\ty\tz\nP 1\t\t2\t3\n", MESH_POINTS, 2, "x is missing: column 2 is empty");
+    assert_refused("id\tx\ty\tz\n1\t1.5\t2\t\n", MESH_POINTS, 2, "three coordinates, and this has 2");
 }
 
 static void ambiguous_point_lists_are_not_guessed_at(void **state)
@@ -235,6 +254,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(point_lists_read_alike_however_they_are_saved),
                                        cmocka_unit_test(faulty_point_lists_name_the_line),
+                                       cmocka_unit_test(an_empty_cell_is_named_and_moves_no_column),
                                        cmocka_unit_test(ambiguous_point_lists_are_not_guessed_at),
                                        cmocka_unit_test(survey_coordinates_keep_every_digit),
                                        cmocka_unit_test(obj_reads_alike_however_it_is_saved),
