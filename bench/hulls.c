@@ -25,7 +25,7 @@ static void our_hull(double *xyz, size_t count, double *volume)
  */
 static double time_hulls(const point_sets *sets, hull_builder *build, double *volume)
 {
-    const int passes = sets->size < 100000 ? 4 : 1;
+    const int passes = sets->size < 100000 ? 4 : 2;
     double best = INFINITY;
     for (int i = 0; i < passes; ++i) {
         const double start = cpu_clock();
