@@ -1,7 +1,8 @@
-/* A seeded stream of random numbers (SplitMix64), the same on every machine. */
+/* A seeded stream of random numbers, the same on every machine. */
 #ifndef BENCH_RANDOM_H
 #define BENCH_RANDOM_H
 
+#include "../tests/splitmix.h"
 #include "compound/poses.h"
 
 #define BENCH_PI 3.14159265358979323846
@@ -10,31 +11,23 @@ typedef struct random_stream {
     uint64_t state;
 } random_stream;
 
-static inline uint64_t random_bits(random_stream *random)
-{
-    uint64_t z = random->state += 0x9e3779b97f4a7c15U;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ z >> 27) * 0x94d049bb133111ebU;
-    return z ^ z >> 31;
-}
-
 /* A stream of its own for each purpose, so that a workload does not depend on which others are run. */
 static inline random_stream random_for(uint64_t seed, const char *purpose)
 {
     random_stream random = {seed};
     for (; *purpose; ++purpose)
-        random.state = random_bits(&random) + (unsigned char)*purpose;
+        random.state = splitmix(&random.state) + (unsigned char)*purpose;
     return random;
 }
 
 static inline size_t random_below(random_stream *random, size_t limit)
 {
-    return (size_t)(random_bits(random) % limit);
+    return (size_t)(splitmix(&random->state) % limit);
 }
 
 static inline double random_between(random_stream *random, double low, double high)
 {
-    return low + (high - low) * 0x1p-53 * (double)(random_bits(random) >> 11);
+    return low + (high - low) * 0x1p-53 * (double)(splitmix(&random->state) >> 11);
 }
 
 static inline po_vec random_in_cube(random_stream *random, double low, double high)

@@ -8,12 +8,6 @@
 enum { SHAPES_PER_FAMILY = 32, MIXED_FAMILIES = 5, BRICKS_PER_COURSE = 25, STEPS_PER_DEPTH = 500 };
 typedef enum regime { SHALLOW, RESTING, APART, DEEP, REGIMES } regime;
 
-/* The rotation by `first`, then by `second`. */
-static po_quaternion then(po_quaternion first, po_quaternion second)
-{
-    return po_relative_rotation(first, (po_quaternion){second.w, po_negate(second.v)});
-}
-
 static const char *const regime_names[REGIMES] = {"shallow", "resting", "apart", "deep"};
 static const char *const mixed_families[MIXED_FAMILIES] = {"tet", "box", "cell", "rock12", "rock32"};
 
@@ -41,6 +35,12 @@ typedef struct meeting {
     po_vec offset;
     po_quaternion rotation;
 } meeting;
+
+/* The rotation by `first`, then by `second`. */
+static po_quaternion then(po_quaternion first, po_quaternion second)
+{
+    return po_relative_rotation(first, (po_quaternion){second.w, po_negate(second.v)});
+}
 
 /* How far b can go along a line from its offset before it leaves a, by bisection. */
 static double reach(const meeting *m, po_vec line)

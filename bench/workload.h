@@ -1,13 +1,16 @@
-/* Seeded workloads: shapes, moving bodies, and the pairs among them. The benchmarks of all back ends use
- * them.
+/* Seeded workloads, for the benchmarks of all back ends: shapes, moving bodies, and the pairs among them.
  *
  * A name is FAMILY-REGIME, with a family of families.h, or "floor" (boxes on a half-space) or "slab" (the
- * same boxes on a large one). The regimes are: shallow  pressed in by 1e-4 to 1e-2 of the radius, at random
- * orientations resting  face on face, as deep, off centre, and tilted by less than the depth deep     at 0.3
- * to 0.8 of the distance at which they would touch apart    1e-3 to 0.3 beyond that distance Other names:
- *   mixed            small families in all regimes but deep, shuffled
- *   bricks-flush     a wall in running bond, turned as a whole, with every joint pressed
- *   bricks-touching  the same, but the head joints only touch */
+ * same boxes on a large one). The regimes are:
+ * - shallow: pressed in by 1e-4 to 1e-2 of the radius, at random orientations;
+ * - resting: face on face, as deep, off centre, and tilted by less than the depth;
+ * - deep: at 0.3 to 0.8 of the distance at which they would touch;
+ * - apart: 1e-3 to 0.3 beyond that distance.
+ *
+ * The other names are:
+ * - mixed: small families in all regimes but deep, shuffled;
+ * - bricks-flush: a wall in running bond, turned as a whole, with every joint pressed;
+ * - bricks-touching: the same, but the head joints only touch. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 

@@ -2,14 +2,10 @@
 #ifndef TESTS_MESH_CHECKS_H
 #define TESTS_MESH_CHECKS_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <cmocka.h>
-
+#include "checks.h"
 #include "mesh/mesh.h"
 
 /* From a copy of the exact size, so that the address sanitizer sees a read past the end. */

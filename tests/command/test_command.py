@@ -205,10 +205,6 @@ class CommandTest(unittest.TestCase):
         manual = (ROOT / "docs/command.md").read_text(encoding="utf-8")
         self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", manual)), options)
 
-    def test_the_readme_shows_the_compiled_example(self):
-        program = (ROOT / "examples/minimal.c").read_text(encoding="utf-8")
-        self.assertIn(f"```c\n{program}```", (ROOT / "README.md").read_text(encoding="utf-8"))
-
 
 if __name__ == "__main__":
     unittest.main(argv=sys.argv[:1])

@@ -2,14 +2,6 @@
 
 #include <stdlib.h>
 
-void check_near(double got, double wanted, double tolerance, const char *file, int line)
-{
-    if (fabs(got - wanted) <= tolerance)
-        return;
-    print_error("%.17g is not within %g of %.17g\n", got, tolerance, wanted);
-    _fail(file, line);
-}
-
 void check_near_xyz(const double got[3], const double wanted[3], double tolerance, const char *file, int line)
 {
     for (int i = 0; i < 3; ++i)

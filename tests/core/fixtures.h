@@ -2,27 +2,19 @@
 #ifndef TESTS_CORE_FIXTURES_H
 #define TESTS_CORE_FIXTURES_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <polyoverlap/polyoverlap.h>
 
+#include "checks.h"
 #include "properties/draw.h"
 
 /* A test that needs no state. */
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
-#define assert_near(got, wanted, tolerance)                                                                  \
-    check_near((double)(got), (double)(wanted), tolerance, __FILE__, __LINE__)
 #define assert_near_xyz(got, x, y, z, tolerance)                                                             \
     check_near_xyz(got, (const double[3]){(double)(x), (double)(y), (double)(z)}, tolerance, __FILE__,       \
                    __LINE__)
 #define assert_ok(call) assert_int_equal(call, PO_OK)
 
-void check_near(double got, double wanted, double tolerance, const char *file, int line);
 void check_near_xyz(const double got[3], const double wanted[3], double tolerance, const char *file,
                     int line);
 void assert_same_contact(const po_contact *got, const po_contact *wanted, double tolerance);

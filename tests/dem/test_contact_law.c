@@ -39,8 +39,8 @@ static void faces_edges_and_vertices_rebound_as_asked(void **state)
         for (int i = 0; i < 3; ++i)
             for (int power = 1; power <= 3; ++power) {
                 const contact_law law = {kinds[kind], 1, 0.25, 1, contact_law_damping_ratio(restitutions[i])};
-                assert_within(rebound_speed(&law, power, 1), restitutions[i], 1e-3);
-                assert_within(rebound_speed(&law, power, 0.3) / 0.3, restitutions[i], 1e-3);
+                assert_near(rebound_speed(&law, power, 1), restitutions[i], 1e-3);
+                assert_near(rebound_speed(&law, power, 0.3) / 0.3, restitutions[i], 1e-3);
             }
 }
 
@@ -56,7 +56,7 @@ static void a_corner_sinks_as_far_as_allowed(void **state)
         double shear[3] = {0, 0, 0};
         contact_load load;
         contact_law_apply(&law, &corner, 0, shear, &load);
-        assert_within(load.force[2], 12, 1e-12);
+        assert_near(load.force[2], 12, 1e-12);
     }
 }
 

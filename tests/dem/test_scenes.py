@@ -31,7 +31,7 @@ class Drop(ProgramTest):
 
 class Masonry(ProgramTest):
     def check_wall(self, law):
-        found = self.findings(f"masonry --frames 0 --speed 0.05  --law {law}")
+        found = self.findings(f"masonry --frames 0 --speed 0.05 --law {law}")
         table = self.columns("masonry.csv")
         self.assertEqual(list(table), ["settlement_m", "reaction_N"])
         self.assertAlmostEqual(table["settlement_m"][-1], 0.02, delta=1e-5)

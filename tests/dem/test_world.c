@@ -61,8 +61,8 @@ static void a_block_holds_just_under_the_friction_angle(void **state)
         world scene = block_on_slope(variant, FRICTION_ANGLE - 0.1 * DEGREE);
         const double start = scene.bodies.poses[0].position[0];
         advance_by(&scene, 0.2);
-        assert_within(scene.bodies.poses[0].position[0], start, 1e-10);
-        assert_within(start, 0, 1e-5);
+        assert_near(scene.bodies.poses[0].position[0], start, 1e-10);
+        assert_near(start, 0, 1e-5);
         assert_int_equal(scene.tally.contacts, variant < 2 ? 1 : 2);
         world_release(&scene);
     }
@@ -77,8 +77,8 @@ static void a_block_slides_just_over_it_as_coulomb_says(void **state)
         world scene = block_on_slope(variant, slope);
         const double speed = scene.bodies.items[0].velocity.x, start = scene.time;
         advance_by(&scene, 0.2);
-        assert_within((scene.bodies.items[0].velocity.x - speed) / (scene.time - start), expected,
-                      1e-4 * expected);
+        assert_near((scene.bodies.items[0].velocity.x - speed) / (scene.time - start), expected,
+                    1e-4 * expected);
         world_release(&scene);
     }
 }
@@ -98,7 +98,7 @@ static void a_free_top_precesses_at_the_known_rate(void **state)
     for (int i = 0; i < 1000; ++i) /* Half a circle takes x to z. */
         world_advance(&scene);
     const vec3 axis = turn(scene.bodies.poses[0].rotation, turn_back(pose.rotation, (vec3){1, 0, 0}));
-    assert_within(length(sub(axis, (vec3){0, 0, 1})), 0, 1e-5);
+    assert_near(length(sub(axis, (vec3){0, 0, 1})), 0, 1e-5);
     world_release(&scene);
 }
 
@@ -139,7 +139,7 @@ static void rebuilding_the_list_changes_nothing(void **state)
         assert_int_equal(often.collisions, never.collisions);
         for (size_t i = 0; i < often.bodies.count; ++i) {
             const vec3 place = vec_from(often.bodies.poses[i].position);
-            assert_within(length(sub(place, vec_from(never.bodies.poses[i].position))), 0, 1e-9);
+            assert_near(length(sub(place, vec_from(never.bodies.poses[i].position))), 0, 1e-9);
         }
         world_release(&often);
     }

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "oracle/space.h"
+#include "splitmix.h"
 
 #define PI 3.14159265358979323846264338327950288L
 
@@ -14,13 +15,9 @@ typedef struct dice {
     uint64_t state;
 } dice;
 
-/* SplitMix64. */
 static inline uint64_t draw_bits(dice *d)
 {
-    uint64_t z = d->state += 0x9e3779b97f4a7c15U;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9U;
-    z = (z ^ z >> 27) * 0x94d049bb133111ebU;
-    return z ^ z >> 31;
+    return splitmix(&d->state);
 }
 
 /* Unrelated streams for each seed and each purpose. */

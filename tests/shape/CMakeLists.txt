@@ -1,6 +1,7 @@
 add_library(shape_checks OBJECT clouds.c invariants.c)
 polyoverlap_configure(shape_checks)
-target_include_directories(shape_checks PRIVATE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(shape_checks PRIVATE
+  ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(shape_checks SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
 
 foreach(topic from_points mass planes pose primitives simplify)

@@ -1,10 +1,10 @@
 #include "clouds.h"
 
+#include "splitmix.h"
+
 double cloud_random(uint64_t *seed)
 {
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    const uint64_t mixed = (*seed ^ *seed >> 29) * 0xBF58476D1CE4E5B9U;
-    return (double)(mixed >> 11) * 0x1p-52 - 1;
+    return (double)(splitmix(seed) >> 11) * 0x1p-52 - 1;
 }
 
 static size_t random_below(size_t end, uint64_t *seed)

@@ -14,12 +14,6 @@ static void fail_at(const char *condition, int line)
     abort();
 }
 
-void check_near(double value, double expected, double tolerance, const char *name, const char *file, int line)
-{
-    if (!(fabs(value - expected) <= tolerance))
-        fail_msg("%s:%d: %s is %.17g, not %.17g within %g", file, line, name, value, expected, tolerance);
-}
-
 static long double height(po_row plane, po_row point)
 {
     return (long double)plane.x * point.x + (long double)plane.y * point.y + (long double)plane.z * point.z -

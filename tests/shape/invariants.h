@@ -2,21 +2,9 @@
 #ifndef TESTS_SHAPE_INVARIANTS_H
 #define TESTS_SHAPE_INVARIANTS_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
+#include "checks.h"
 #include "polyoverlap/polyoverlap.h"
 #include "shape/rows.h"
-
-#define assert_near(value, expected, tolerance)                                                              \
-    check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
-
-void check_near(double value, double expected, double tolerance, const char *name, const char *file,
-                int line);
 
 /* The topology, geometry and tables of any shape. */
 void assert_sound(const po_shape *shape);
