@@ -42,8 +42,12 @@ typedef struct po_cpu_options {
  *
  * @param[in]  options NULL for the defaults.
  * @param[out] backend Release with po_backend_destroy(). NULL on failure.
- * @retval PO_OK        The back end is ready.
- * @retval PO_ERROR_ISA The option or POLYOVERLAP_ISA names no instruction set.
+ * @retval PO_OK                The back end is ready.
+ * @retval PO_ERROR_ISA         The option or POLYOVERLAP_ISA names no instruction set.
+ * @retval PO_ERROR_LIMIT       More than 4096 threads are asked for.
+ * @retval PO_ERROR_STRUCT_SIZE The options are malformed.
+ * @retval PO_ERROR_NULL        backend is NULL.
+ * @retval PO_ERROR_MEMORY      An allocation failed.
  */
 PO_API po_status po_backend_create_cpu(const po_cpu_options *options, po_backend **backend);
 

@@ -35,7 +35,7 @@ PO_API po_status po_shape_mass_properties(const po_shape *shape, po_mass_propert
  * @param[out] copy  Release with po_shape_destroy(). NULL on failure.
  * @param[out] pose  Places the copy where the shape is; the identity on failure. May be NULL.
  * @return #PO_OK, #PO_ERROR_NULL, #PO_ERROR_HALF_SPACE, #PO_ERROR_MEMORY, or, for a shape at the very limit
- * of thinness or size, #PO_ERROR_FLAT or #PO_ERROR_RANGE.
+ *         of thinness or size, #PO_ERROR_FLAT or #PO_ERROR_RANGE.
  */
 PO_API po_status po_shape_to_principal_frame(const po_shape *shape, po_shape **copy, po_pose *pose);
 

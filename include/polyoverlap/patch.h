@@ -19,9 +19,9 @@ typedef struct po_patch {
     /** The integral of (x - centre)(x - centre)^T dA, by rows. Its trace is the polar moment, which resists
         twisting; t^T M t, for t along the patch, resists rolling in the direction t. */
     double second_moments[9];
-    double points[4]
-                 [3]; /**< Points that span the patch, each midway between the surfaces; the deepest first. */
-    double depths[4]; /**< The depth at each, along the normal: between 0 and po_contact::depth. */
+    /** Points that span the patch, each midway between the surfaces; the deepest first. */
+    double points[4][3];
+    double depths[4];   /**< The depth at each, along the normal: between 0 and po_contact::depth. */
     size_t point_count; /**< 0 if the bodies are apart, else 1 to 4. */
 } po_patch;
 
