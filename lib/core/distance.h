@@ -4,10 +4,13 @@
 #define PO_CORE_DISTANCE_H
 
 #include "depth.h"
-#include "interior.h"
+#include "fine_gjk.h"
 #include "way_out.h"
 
 #if PO_LANES == 1
+
+/* After so many steps GJK is more likely cycling than closing in. */
+enum { PO_QUICK_GAP_STEPS = 32 };
 
 typedef struct po_gap {
     double distance;
@@ -21,122 +24,107 @@ PO_INLINE po_vec po_simplex_point(const po_simplex *simplex, po_vec weights)
                          po_sub(c[2].point, c[0].point));
 }
 
-/* The point of a simplex of up to three corners that is nearest to the origin, as a gap along the axis. */
-PO_INLINE po_gap po_gap_at(const po_pairs *pair, const po_simplex *simplex)
+/* How far the line along a unit normal passes from that point. */
+PO_INLINE double po_miss(const po_simplex *simplex, po_vec weights, po_vec normal)
 {
-    const po_vec weights = po_nearest_weights(simplex), normal = po_unit(simplex->axis);
-    const po_vec nearest = po_simplex_point(simplex, weights);
-    const po_gap gap = {-po_dot(normal, nearest), normal,
-                        po_add(po_mix_on_b(pair, simplex, 1 - weights.x - weights.y, weights), nearest)};
+    return po_longest(
+        po_add_scaled(po_simplex_point(simplex, weights), -po_dot(normal, simplex->corner[0].point), normal));
+}
+
+/* As po_nearest_weights, given the unit normal. Rounding can put its foot beside a sliver, far from where the
+ * weights are cut off; a side then has the better point. */
+PO_STEP po_vec po_foot_weights(const po_simplex *simplex, po_vec normal, double tolerance)
+{
+    const po_corner *c = simplex->corner;
+    po_vec best = po_nearest_weights(simplex);
+    double least = po_miss(simplex, best, normal);
+    for (int k = 0; k < 3 && simplex->count == 3 && least > 0x1p-6 * tolerance; ++k) {
+        const po_simplex side = {{c[k], c[(k + 1) % 3], c[k], c[k]}, 2, normal};
+        const double part = po_nearest_weights(&side).x;
+        double of[3] = {0, 0, 0};
+        of[k] = 1 - part;
+        of[(k + 1) % 3] = part;
+        const po_vec weights = po_vec_of(of[1], of[2], 0);
+        const double miss = po_miss(simplex, weights, normal);
+        if (miss < least) {
+            least = miss;
+            best = weights;
+        }
+    }
+    return best;
+}
+
+/* The gap along a unit normal, from a point of a simplex of up to three corners. */
+PO_INLINE po_gap po_gap_at(const po_pairs *pair, const po_simplex *simplex, po_vec weights, po_vec normal)
+{
+    const po_vec on_b = po_mix_on_b(pair, simplex, 1 - weights.x - weights.y, weights);
+    const po_gap gap = {-po_dot(normal, simplex->corner[0].point), normal,
+                        po_add(on_b, po_simplex_point(simplex, weights))};
     return gap;
 }
 
-/* A step within one face of A - B, where rounding decides, can leave a triangle that the axis misses. */
-PO_RARE bool po_axis_meets(const po_simplex *simplex, double tolerance)
+/* Goes on from any simplex. False if the bodies meet: the gap then has only a point that they share. */
+PO_RARE bool po_find_fine_gap(const po_pairs *pair, po_simplex *simplex, po_gap *gap)
 {
-    const po_vec nearest = po_simplex_point(simplex, po_nearest_weights(simplex));
-    return po_length(po_cross(nearest, po_unit(simplex->axis))) <= tolerance;
+    const double tolerance = po_tolerance(&pair->frame);
+    po_fine_gjk(pair, simplex);
+    if (simplex->count < 4) {
+        *gap = po_gap_at(pair, simplex, po_foot_weights(simplex, simplex->axis, tolerance), simplex->axis);
+        return gap->distance > 0.25 * tolerance;
+    }
+    const po_vec weights = po_inner_weights(simplex);
+    gap->on_a = po_mix_on_b(pair, simplex, 1 - weights.x - weights.y - weights.z, weights);
+    return false;
 }
 
-/* Adds a point that need not be extreme, if it makes progress and the simplex stays short of a tetrahedron.
- */
-PO_APART void po_offer(po_simplex *simplex, po_corner corner, double tolerance)
-{
-    const double gain = po_dot(simplex->axis, po_sub(corner.point, simplex->corner[0].point));
-    if (gain <= 0x1p-6 * tolerance * po_rough_length(simplex->axis))
-        return;
-    const po_simplex before = *simplex;
-    po_simplex_add(simplex, corner, true, true);
-    if (simplex->count == 4)
-        *simplex = before;
-}
-
-/* The last step's corners stand in for the first extreme points. */
+/* The last step's corners stand in for the first extreme points, if they make progress. */
 PO_INLINE void po_resume_simplex(const po_pairs *pair, PO_GLOBAL uint32_t *hints, po_simplex *simplex)
 {
     po_simplex_at(simplex, po_hinted_corner(pair, &hints, 0));
-    for (int k = 1; k < 3 && hints[k] != hints[0]; ++k)
-        po_offer(simplex, po_hinted_corner(pair, &hints, k), po_tolerance(&pair->frame));
+    for (int k = 1; k < 3 && hints[k] != hints[0]; ++k) {
+        const po_corner corner = po_hinted_corner(pair, &hints, k);
+        const double gain = po_dot(simplex->axis, po_sub(corner.point, simplex->corner[0].point));
+        if (gain > 0x1p-6 * po_tolerance(&pair->frame) * po_rough_length(simplex->axis))
+            po_simplex_add(simplex, corner, true);
+    }
 }
 
-/* Beside the sharp edge of a flat tetrahedron, rounding can put the origin inside it. */
-PO_RARE void po_leave_tetrahedron(po_simplex *simplex, double tolerance)
-{
-    const po_simplex flat = *simplex;
-    po_simplex_at(simplex, flat.corner[0]);
-    for (int k = 0; k < 6; ++k)
-        po_offer(simplex, flat.corner[1 + k % 3], tolerance);
-}
-
-/* Runs GJK to its end, and leaves the nearest simplex that it met. Returns whether the bodies are known to be
- * apart, as they may be from the start. `stalled` says that the last axis may not be the best. */
-PO_APART bool po_converge(const po_pairs *pair, po_mask apart, po_simplex *simplex, po_simplex *nearest,
-                          bool *stalled)
+/* Runs GJK to its end. Its answer stands if it proves itself: nothing reaches beyond the simplex along the
+ * axis, and the axis meets the simplex. False if the bodies seem to meet. */
+PO_INLINE bool po_close_in(const po_pairs *pair, po_simplex *simplex, po_gap *gap)
 {
     const double tolerance = po_tolerance(&pair->frame);
-    po_mask active = true;
-    po_watch watch = {0x1p1000, 0};
-    int iteration = 0;
-    *nearest = *simplex;
-    do {
-        const double before = watch.nearest;
-        if (PO_UNLIKELY(apart && simplex->count == 4))
-            po_leave_tetrahedron(simplex, tolerance);
-        if (simplex->count < 4 && po_watch_progress(&watch, simplex, &active) <= 0x1p-6 * tolerance &&
-            (before - watch.nearest > tolerance || po_axis_meets(simplex, tolerance)))
-            *nearest = *simplex;
-        if (++iteration == PO_GJK_ITERATIONS) {
-            PO_CAP_REACHED();
-            break;
-        }
-    } while (po_gjk_step(pair, simplex, &active, &apart, false));
-    *stalled =
-        simplex->count < 4 && (watch.idle_steps > 0 || nearest->corner[0].name != simplex->corner[0].name);
-    return apart;
-}
-
-/* Across a narrow gap the direction between the closest points is off by rounding over the gap, which tilts
- * it into a parallel face. With B moved well away along it, GJK finds the nearest direction that is not. */
-PO_RARE po_vec po_square_up(const po_pairs *pair, po_vec normal)
-{
-    po_pairs away = *pair;
-    po_simplex simplex, nearest;
-    bool stalled;
-    away.frame.a_to_b.offset = po_add_scaled(pair->frame.a_to_b.offset, -0x1p-6 * pair->frame.radius, normal);
-    po_simplex_at(&simplex, po_support_along(&away, normal, PO_ALL_LANES));
-    po_converge(&away, true, &simplex, &nearest, &stalled);
-    const po_vec square = po_unit(nearest.axis);
-    return po_reach_along(pair, square) < po_reach_along(pair, normal) ? square : normal;
-}
-
-/* Goes on from a simplex. True if the bodies are certainly apart; else the gap is only an upper bound. */
-PO_INLINE bool po_close_in(const po_pairs *pair, bool apart, PO_GLOBAL uint32_t *hints, po_simplex *simplex,
-                           po_gap *gap)
-{
-    po_simplex nearest;
-    bool stalled;
-    apart = po_converge(pair, apart, simplex, &nearest, &stalled);
-    *gap = po_gap_at(pair, &nearest);
-    if (PO_UNLIKELY(stalled) && gap->distance > po_tolerance(&pair->frame)) {
-        gap->normal = po_square_up(pair, gap->normal);
-        apart |= po_reach_along(pair, gap->normal) < -0.5 * po_tolerance(&pair->frame);
+    po_mask active = true, apart = false;
+    int steps = 0;
+    while (steps < PO_QUICK_GAP_STEPS && po_gjk_step(pair, simplex, &active, &apart, false))
+        ++steps;
+    if (steps < PO_QUICK_GAP_STEPS && !apart)
+        return false;
+    if (steps < PO_QUICK_GAP_STEPS && simplex->count < 4) {
+        const po_vec weights = po_nearest_weights(simplex), normal = po_unit(simplex->axis);
+        *gap = po_gap_at(pair, simplex, weights, normal);
+        if (gap->distance > tolerance &&
+            po_miss(simplex, weights, normal) <= 0x1p-4 * tolerance + 0x1p-51 * gap->distance)
+            return true;
     }
-    for (int k = 0; hints && apart && k < 3; ++k)
-        hints[k] = po_hint_of(nearest.corner[k < nearest.count ? k : 0].name);
-    return apart;
+    return po_find_fine_gap(pair, simplex, gap);
 }
 
-/* As po_close_in, from the start; against a half-space the gap is always complete. `hints` may be null. */
+/* False if the bodies seem to meet, unless B is a half-space. `hints` may be null. */
 PO_INLINE bool po_find_gap(const po_pairs *pair, PO_GLOBAL uint32_t *hints, po_simplex *simplex, po_gap *gap)
 {
     if (hints && (hints[0] | hints[1] | hints[2]) && !pair->wall)
         po_resume_simplex(pair, hints, simplex);
     else
         po_simplex_at(simplex, po_support_along(pair, po_first_axis(pair), PO_ALL_LANES));
-    if (!pair->wall)
-        return po_close_in(pair, false, hints, simplex, gap);
-    simplex->axis = po_into_wall();
-    *gap = po_gap_at(pair, simplex);
+    if (pair->wall) {
+        *gap = po_gap_at(pair, simplex, po_vec_of(0, 0, 0), po_into_wall());
+        return true;
+    }
+    if (!po_close_in(pair, simplex, gap))
+        return false;
+    for (int k = 0; hints && k < 3; ++k)
+        hints[k] = po_hint_of(simplex->corner[k < simplex->count ? k : 0].name);
     return true;
 }
 
@@ -158,7 +146,7 @@ PO_INLINE po_gap po_gap_along(const po_pairs *pair, const po_way_out *way, const
         {portal.corner[0], portal.corner[1], portal.corner[2], portal.corner[0]}, 3, {0, 0, 0}};
     for (int k = 0; k < 3; ++k) /* Seen along the ray, its crossing is the point nearest to the origin. */
         exit.corner[k].point.z = 0;
-    const po_vec weights = po_nearest_weights(&exit);
+    const po_vec weights = po_foot_weights(&exit, po_vec_of(0, 0, 1), tolerance);
     const po_vec on_b = po_mix_on_b(pair, &exit, 1 - weights.x - weights.y, weights);
     const po_gap gap = {-way->length, way->normal, po_add_scaled(on_b, way->length, way->normal)};
     return gap;

@@ -22,12 +22,6 @@ PO_INLINE po_real po_spoke_gain(po_vec q, po_vec spoke)
     return toward * toward / po_dot_plus(spoke, spoke, po_splat(PO_TINY));
 }
 
-/* A distance needs the normals of slivers too; steering does not. */
-PO_INLINE po_vec po_wedge_normal(po_vec first, po_vec second, bool exact)
-{
-    return exact ? po_exact_cross(first, second) : po_cross(first, second);
-}
-
 /* Whether the origin's foot on the plane of two spokes, which has this normal, lies between them. */
 PO_INLINE po_mask po_is_under_wedge(po_vec q, po_vec normal, po_vec first, po_vec second)
 {
@@ -37,7 +31,7 @@ PO_INLINE po_mask po_is_under_wedge(po_vec q, po_vec normal, po_vec first, po_ve
 
 /* Adds a point q in the active lanes, and keeps the face of the simplex that is nearest to the origin. As q
  * made progress, that face holds it: so only the spokes from q and the wedges between them compete. */
-PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask active, bool exact)
+PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask active)
 {
     po_corner *c = simplex->corner;
     const po_vec q = added.point;
@@ -49,13 +43,12 @@ PO_INLINE void po_simplex_add(po_simplex *simplex, po_corner added, po_mask acti
     if (po_any(two)) {
         const po_vec e1 = po_sub(c[1].point, q);
         const po_real gain1 = po_keep(two, po_spoke_gain(q, e1));
-        normal = po_wedge_normal(e0, e1, exact);
+        normal = po_cross(e0, e1);
         on_wedge = two & po_is_under_wedge(q, normal, e0, e1);
         po_mask lose0 = gain1 > gain;
         gain = po_max(gain, gain1);
         if (po_any(three)) {
-            const po_vec e2 = po_sub(c[2].point, q), normal1 = po_wedge_normal(e1, e2, exact),
-                         normal2 = po_wedge_normal(e2, e0, exact);
+            const po_vec e2 = po_sub(c[2].point, q), normal1 = po_cross(e1, e2), normal2 = po_cross(e2, e0);
             const po_real gain2 = po_keep(three, po_spoke_gain(q, e2)), volume = po_dot(normal, e2);
             const po_mask sees0 = volume * po_dot(normal, q) > 0,
                           sees1 = three & (volume * po_dot(normal1, q) > 0),
@@ -108,16 +101,14 @@ typedef struct po_watch {
     po_real idle_steps;
 } po_watch;
 
-/* Returns how much farther the simplex is than the nearest so far, and drops the lanes that have stalled. A
- * few steps may turn the axis without getting any nearer. */
-PO_INLINE po_real po_watch_progress(po_watch *watch, const po_simplex *simplex, po_mask *active)
+/* Drops the lanes that have stalled. A few steps may turn the axis without getting any nearer. */
+PO_INLINE void po_watch_progress(po_watch *watch, const po_simplex *simplex, po_mask *active)
 {
     const po_real distance =
         -po_dot(simplex->axis, simplex->corner[0].point) / (po_length(simplex->axis) + PO_TINY);
     watch->idle_steps = po_keep(distance >= watch->nearest, watch->idle_steps + 1);
     watch->nearest = po_min(distance, watch->nearest);
     *active &= watch->idle_steps < PO_GJK_IDLE;
-    return distance - watch->nearest;
 }
 
 /* One iteration. Sets `apart` where the axis separates, and drops the lanes that are finished: with `early`
@@ -138,7 +129,7 @@ PO_INLINE bool po_gjk_step(const po_pairs *pairs, po_simplex *simplex, po_mask *
         *active &= po_not(*apart);
     if (!po_any(*active))
         return false;
-    po_simplex_add(simplex, added, *active, !early);
+    po_simplex_add(simplex, added, *active);
     return true;
 }
 

@@ -7,6 +7,7 @@
 #define PO_CORE_WAY_OUT_H
 
 #include "polytope.h"
+#include "precise.h"
 #include "support.h"
 
 #if PO_LANES == 1
@@ -131,30 +132,6 @@ PO_STEP void po_heap_settle(po_polytope *p, po_heap *heap, int32_t place, int32_
     po_heap_set(p, heap, place, facet);
 }
 
-/* Returns a + b, and adds what rounding took from that to *error (Knuth). */
-PO_INLINE double po_add_exactly(double a, double b, double *error)
-{
-    const double sum = a + b, of_b = sum - a;
-    *error += (a - (sum - of_b)) + (b - of_b);
-    return sum;
-}
-
-/* u x v . w, in twice the precision. */
-PO_RARE double po_precise_triple(po_vec u, po_vec v, po_vec w)
-{
-    const double a[3] = {u.x, u.y, u.z}, b[3] = {v.x, v.y, v.z}, c[3] = {w.x, w.y, w.z};
-    double sum = 0, error = 0;
-    for (int32_t k = 0; k < 3; ++k) {
-        const int32_t i = po_next_side(k), j = po_previous_side(k);
-        const double plus = a[i] * b[j], minus = a[j] * b[i];
-        double low = po_product_error(a[i], b[j], plus) - po_product_error(a[j], b[i], minus);
-        const double high = po_add_exactly(plus, -minus, &low), term = high * c[k];
-        error += po_product_error(high, c[k], term) + low * c[k];
-        sum = po_add_exactly(sum, term, &error);
-    }
-    return sum + error;
-}
-
 /* Whether the apex is above the facet's plane or in it. A - B is full of points that are nearly in line or
  * nearly equal, where one wrong answer would turn a sliver inside out; so close calls are decided precisely.
  */
@@ -165,9 +142,10 @@ PO_INLINE bool po_sees(const po_polytope *p, int32_t facet, int32_t apex, double
         return height > 0;
     PO_SCRATCH const int32_t *corner = p->facets[facet].corner;
     const po_vec first = po_point_at(p, corner[0]);
-    return po_precise_triple(po_sub(po_point_at(p, corner[1]), first),
-                             po_sub(po_point_at(p, corner[2]), first),
-                             po_sub(po_point_at(p, apex), first)) > -0x1p-100 * radius * radius * radius;
+    const po_vec u = po_sub(po_point_at(p, corner[1]), first), v = po_sub(po_point_at(p, corner[2]), first),
+                 w = po_sub(po_point_at(p, apex), first);
+    return po_precise_triple(u, v, w) >=
+           -0x1p-102 * po_rough_length(u) * po_rough_length(v) * po_rough_length(w);
 }
 
 /* Replaces the facets that see the apex, from the nearest on, with a cone. False for lack of room. */

@@ -82,26 +82,15 @@ static __attribute__((noinline)) po_status solve_way_out(const po_pairs *pair, e
 static po_status settle_gap(const po_pairs *pair, po_simplex *simplex, po_gap *gap)
 {
     exit_found found = {.start = simplex->count == 4 ? simplex->corner : NULL};
-    po_status status = solve_way_out(pair, &found);
+    const po_status status = solve_way_out(pair, &found);
     if (status != PO_OK)
         return status;
     const po_way_out way = found.way;
-    if (way.length > po_tolerance(&pair->frame)) {
+    if (way.length > po_tolerance(&pair->frame))
         *gap = po_gap_along(pair, &way, found.facet);
-        return PO_OK;
-    }
-    po_features features;
-    status =
-        PO_FOR_ISA(solve)(pair, po_lane_of(po_interior_point(pair, simplex, true), 0), NULL, &features, NULL);
-    if (features.state != PO_SEPARATED) {
-        *gap = (po_gap){-way.length, way.normal, features.point};
-        return status;
-    }
-    po_close_in(pair, true, NULL, simplex, gap);
-    if (po_reach_along(pair, gap->normal) >
-        way.length) /* Across so narrow a gap, either normal may be better. */
-        gap->normal = way.normal;
-    return status;
+    else if (!po_find_fine_gap(pair, simplex, gap))
+        *gap = (po_gap){-way.length, way.normal, gap->on_a};
+    return PO_OK;
 }
 
 /* A gap so wide that the frame has shortened it is the distance between the positions. */

@@ -58,14 +58,14 @@ TEST(a_simplex_keeps_the_face_that_is_nearest_to_the_origin)
 {
     po_simplex simplex;
     po_simplex_at(&simplex, (po_corner){{1, -1, 2}, 0});
-    po_simplex_add(&simplex, (po_corner){{-1, -1, 2}, 1}, true, false);
+    po_simplex_add(&simplex, (po_corner){{-1, -1, 2}, 1}, true);
     assert_near(simplex.count, 2, 0);
     assert_near(po_unit(simplex.axis).y, 1 / sqrt(5), 1e-15);
-    po_simplex_add(&simplex, (po_corner){{0, 1, 2}, 2}, true, false);
+    po_simplex_add(&simplex, (po_corner){{0, 1, 2}, 2}, true);
     assert_near(simplex.count, 3, 0);
     assert_near(po_unit(simplex.axis).z, -1, 1e-15);
     assert_near(po_nearest_weights(&simplex).x, 0.25, 1e-15);
-    po_simplex_add(&simplex, (po_corner){{0, 0, 1}, 3}, true, false);
+    po_simplex_add(&simplex, (po_corner){{0, 0, 1}, 3}, true);
     assert_near(simplex.count, 1, 0);
     assert_near(simplex.corner[0].name, 3, 0);
 }

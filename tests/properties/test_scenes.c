@@ -55,12 +55,55 @@ static void the_hardest_scenes_agree_with_the_oracle(void **state)
         236758,                 /* A wide, thin overlap with many vertices. */
         656475, 771253, 786853, /* A way out whose polytope folds over. */
         586001,                 /* A welded face that is not quite flat. */
+        339717, 836462, 846539, /* The normal of a gap between nearly parallel faces. */
         606032, 612373,         /* A portal that cycles. */
         21727,  54089,  95391,  200666, 226715, 323719 /* Welding where many planes nearly meet. */
     };
     trial t = trial_create();
     for (size_t i = 0; i < COUNT_OF(numbers); ++i)
         trial_run_numbers(&t, numbers[i], 1);
+    finish(&t);
+}
+
+/* Seen from afar, nearly every pair of features is parallel. */
+static void distant_bodies_agree_with_the_oracle(void **state)
+{
+    (void)state;
+    trial t = trial_create();
+    for (uint64_t number = 0; number < 60; ++number) {
+        cast c;
+        scene scenes[SCENES_PER_CAST];
+        cast_create(&c, number);
+        for (int i = 0; i < SCENES_PER_CAST; ++i) {
+            scene *s = &scenes[i];
+            *s = scene_create(&c, i);
+            const vec away = times(-s->size * pow(4, i), s->inward);
+            vec_store(plus(vec_load(s->poses[1].position), away), s->poses[1].position);
+        }
+        if (c.solids[0].count > 0)
+            trial_run(&t, scenes, SCENES_PER_CAST);
+        cast_release(&c);
+    }
+    trial_release(&t);
+    assert_int_equal(t.fault_count, 0);
+}
+
+/* Needles as thin as the accuracy, side by side: A - B has facets with an area of 1e-24. */
+static void the_way_out_of_the_thinnest_needles_is_found(void **state)
+{
+    (void)state;
+    cast c;
+    cast_create(&c, UINT64_C(100000003904));
+    scene s = scene_create(&c, 0);
+    s.poses[0] = (po_pose){
+        {0, 0, 0}, {0.43477408555400499, 0.67818773327783088, -0.46217873712657553, -0.37070703784827219}, 1};
+    s.poses[1] =
+        (po_pose){{-129.74976182291243, -312.3734930042624, -298.69380825490214},
+                  {-0.74535980603026941, 0.63380698507558431, 0.20445309739224202, 0.030436757229304154},
+                  1};
+    trial t = trial_create();
+    trial_run(&t, &s, 1);
+    cast_release(&c);
     finish(&t);
 }
 
@@ -86,6 +129,8 @@ int main(void)
         cmocka_unit_test(extreme_scenes_agree_with_the_oracle),
         cmocka_unit_test(cached_steps_keep_the_invariants),
         cmocka_unit_test(the_hardest_scenes_agree_with_the_oracle),
+        cmocka_unit_test(distant_bodies_agree_with_the_oracle),
+        cmocka_unit_test(the_way_out_of_the_thinnest_needles_is_found),
         cmocka_unit_test(opencl_agrees_with_the_oracle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
