@@ -28,7 +28,7 @@ if(SIMDE_INCLUDE_DIR AND POLYOVERLAP_X86_64 AND NOT CMAKE_C_FLAGS MATCHES "-fsan
   target_include_directories(emulated_avx512 PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${SIMDE_INCLUDE_DIR})
   target_compile_definitions(emulated_avx512 PRIVATE PO_ISA=emulated)
   target_compile_options(emulated_avx512 PRIVATE
-    -O1 -g0 -ffp-contract=off -Wno-psabi "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/emulate_avx512.h")
+    -O1 -g0 -ffp-contract=off -Wno-psabi -include ${CMAKE_CURRENT_SOURCE_DIR}/emulate_avx512.h)
   polyoverlap_add_test(emulated test_emulated.c)
   target_link_libraries(test_emulated PRIVATE core_fixtures emulated_avx512)
 endif()
