@@ -13,7 +13,7 @@ from languages.installed import ROOT, WARNINGS, InstalledTest
 
 Sample = namedtuple("Sample", "page line language code")
 FENCE = re.compile(r"^ *```(\S*)\n(.*?)^ *```$", re.M | re.S)
-CMAKE_HOST = "cmake_minimum_required(VERSION 3.16)\nproject(host C)\nadd_executable(app {})\n"
+CMAKE_HOST = 'cmake_minimum_required(VERSION 3.16)\nproject(host C)\nadd_executable(app "{}")\n'
 
 
 def read_samples(page):

@@ -1,7 +1,9 @@
 """check.py DIRECTORY [TEST...]: the plugin beside polyoverlap-dem, closed forms, and its own other runs."""
 
 import csv
+import itertools
 import math
+import random
 import re
 import sys
 import unittest
@@ -166,8 +168,9 @@ class ClosedForms(unittest.TestCase):
             within("error in a slanting wall's force", gap / force, 1e-12)
 
     def test_critical_step_counts_a_side_of_triangles_whole(self) -> None:
-        """Two faces of area 1 have the stiffness E / (R a0), and each cube weighs 1000."""
-        corners = [(i & 1, i >> 1 & 1, (i >> 2) + 1e-5 * (i % 3)) for i in range(8)]
+        """A side of area 1 has the stiffness E / (R a0), and a cube the mass 1000."""
+        noise = random.Random(1)
+        corners = [[x + 1e-5 * noise.random() for x in at] for at in itertools.product((0, 1), repeat=3)]
         (host.folder / "bent.xyz").write_text("".join(f"{x} {y} {z}\n" for x, y, z in corners))
         steps = [
             re.findall(r"critical time step (\S+)", host.run(CUBES.replace("cube.obj", name) + "run 0"))[0]
