@@ -20,6 +20,7 @@ void po_total_add(po_contact_total *sum, const po_contact *part)
     const po_vec area = po_scale(part->area, po_vec_at(part->normal));
     sum->volume += part->volume;
     sum->gross_area += part->area;
+    sum->spread = po_max(sum->spread, po_longest(arm));
     sum->centre = po_add_scaled(sum->centre, part->volume, arm);
     sum->area = po_add(sum->area, area);
     sum->moment = po_add(sum->moment, po_add(po_vec_at(part->moment), po_cross(arm, area)));
@@ -34,8 +35,9 @@ po_contact po_total_of(const po_contact_total *sum)
         return total;
     const po_vec arm = po_scale(1 / sum->volume, sum->centre);
     const double area = po_length(sum->area);
-    const bool enclosed =
-        area <= (sum->rounding > 0 ? sum->rounding * sqrt(sum->gross_area) : CANCELLED * sum->gross_area);
+    /* Rounding moves the area by a strip along the overlap's edges, which are long even if it is a sliver. */
+    const double length = po_max(sqrt(sum->gross_area), sum->spread);
+    const bool enclosed = area <= (sum->rounding > 0 ? sum->rounding * length : CANCELLED * sum->gross_area);
     total.state = enclosed ? PO_ENCLOSED : PO_OVERLAPPING;
     total.volume = sum->volume;
     total.area = enclosed ? 0 : area;

@@ -11,6 +11,7 @@ typedef struct po_contact_total {
     size_t count;
     double rounding; /* In the parts' vertices, as a length; 0 if the size of the bodies is not known. */
     double volume, gross_area;
+    double spread; /* Of the parts' centroids. */
     po_vec centre, area, moment;
 } po_contact_total;
 

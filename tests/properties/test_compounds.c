@@ -48,26 +48,39 @@ static void try_scene(trial *t, const scene *s, const po_compound *compound, po_
     oracle_release(&o);
 }
 
+static void try_cast(trial *t, uint64_t number)
+{
+    cast c;
+    cast_create(&c, number);
+    dice d = dice_for(number, 8);
+    po_compound *compound = rebuilt(&c, &d, number % 2);
+    po_compound_pair pair = {0};
+    for (int i = 0; i < SCENES_PER_CAST; ++i) {
+        const scene s = scene_create(&c, i);
+        try_scene(t, &s, compound, &pair);
+    }
+    po_compound_pair_release(&pair);
+    po_compound_destroy(compound);
+    cast_release(&c);
+}
+
 static void parts_give_the_contact_of_the_whole(void **state)
 {
     (void)state;
     trial t = {0};
+    for (uint64_t number = 0; number < cast_count; ++number)
+        try_cast(&t, number);
+    assert_int_equal(t.fault_count, 0);
+}
 
-    for (uint64_t number = 0; number < cast_count; ++number) {
-        cast c;
-        cast_create(&c, number);
-        dice d = dice_for(number, 8);
-        po_compound *compound = rebuilt(&c, &d, number % 2);
-        po_compound_pair pair = {0};
-        for (int i = 0; i < SCENES_PER_CAST; ++i) {
-            const scene s = scene_create(&c, i);
-            try_scene(&t, &s, compound, &pair);
-        }
-        po_compound_pair_release(&pair);
-        po_compound_destroy(compound);
-        cast_release(&c);
-    }
-
+/* These numbers hold only while the generators draw as they do. */
+static void a_thin_overlap_whose_parts_cancel_is_enclosed(void **state)
+{
+    (void)state;
+    static const uint64_t numbers[] = {616, 1371, 4193};
+    trial t = {0};
+    for (size_t i = 0; i < COUNT_OF(numbers); ++i)
+        try_cast(&t, numbers[i]);
     assert_int_equal(t.fault_count, 0);
 }
 
@@ -76,6 +89,9 @@ int main(int argc, char **argv)
 {
     if (argc > 1)
         cast_count = strtoull(argv[1], NULL, 10);
-    const struct CMUnitTest tests[] = {cmocka_unit_test(parts_give_the_contact_of_the_whole)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(parts_give_the_contact_of_the_whole),
+        cmocka_unit_test(a_thin_overlap_whose_parts_cancel_is_enclosed),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
