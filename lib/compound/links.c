@@ -71,7 +71,7 @@ static double drift(const po_links *l)
 static po_links *enlarge(po_links *old, size_t capacity)
 {
     const size_t each =
-        sizeof(po_link) + sizeof(po_cache) + 2 * sizeof(po_contact) + sizeof(po_key) + sizeof(int32_t);
+        sizeof(po_link) + sizeof(po_cache) + 2 * sizeof(po_contact) + sizeof(po_key) + 2 * sizeof(int32_t);
     po_links *l = capacity < SIZE_MAX / 2 / each ? malloc(sizeof *l + capacity * each) : NULL;
     if (!l)
         return NULL;
@@ -83,6 +83,7 @@ static po_links *enlarge(po_links *old, size_t capacity)
     l->contacts = l->parts + capacity;
     l->found = (po_key *)(l->contacts + capacity);
     l->previous = (int32_t *)(l->found + capacity);
+    l->roots = l->previous + capacity;
     if (old) {
         memcpy(l->links, old->links, (size_t)old->count * sizeof(po_link));
         memcpy(l->caches, old->caches, (size_t)old->count * sizeof(po_cache));

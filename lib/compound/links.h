@@ -23,7 +23,7 @@ typedef struct po_link {
     po_key key;
     uint32_t portal[3]; /* The depth's hint. */
     int32_t contact;    /* The patch that it was last part of, or PO_NO_CONTACT. */
-    int32_t root, next; /* While patches are joined: the first link of its patch, and the next; or -1. */
+    int32_t next;       /* While patches are joined: the next link of its patch, or -1. */
     bool adjoins_volume;
 } po_link;
 
@@ -40,6 +40,7 @@ typedef struct po_links {
     po_contact *parts, *contacts;
     po_key *found;
     int32_t *previous;
+    int32_t *roots; /* While patches are joined: a forest of links, with each patch's first as its root. */
 } po_links;
 
 /* Checks the poses, and brings the pair's links up to date. `shift` may be NULL. Leaves the pair with no

@@ -1,6 +1,7 @@
 /* Joins the overlaps of pieces into connected patches. The overlaps of one piece of B with two pieces of A
  * are connected if the seam between those two reaches into it, and likewise with the bodies swapped. Where
  * seams of both bodies coincide, overlaps are also connected corner to corner. */
+#include "forest.h"
 #include "polygon.h"
 #include "sum.h"
 #include "travel.h"
@@ -10,13 +11,6 @@ enum { MOST_CLIPPED_CORNERS = 256 };
 static bool meets(const po_links *l, int32_t link)
 {
     return l->parts[link].state != PO_SEPARATED;
-}
-
-static int32_t root_of(po_links *l, int32_t link)
-{
-    while (l->links[link].root != link)
-        link = l->links[link].root = l->links[l->links[link].root].root;
-    return link;
 }
 
 static void clip_to_piece(po_polygon *polygon, const po_shape *piece, double slack)
@@ -49,7 +43,7 @@ static bool reaches(const po_links *l, int side, const po_seam *seam, const int3
 /* Links that only touch form patches of their own: they must not join a peg's two sides across its tip. */
 static void try_joining(po_links *l, int side, const po_seam *seam, int32_t first, int32_t second, double gap)
 {
-    const int32_t a = root_of(l, first), b = root_of(l, second);
+    const int32_t a = po_root(l->roots, first), b = po_root(l->roots, second);
     const bool solid_a = l->parts[a].volume > 0, solid_b = l->parts[b].volume > 0;
     po_link *touching = &l->links[solid_a ? b : a];
     if (a == b || (solid_a != solid_b && touching->adjoins_volume) ||
@@ -59,9 +53,9 @@ static void try_joining(po_links *l, int side, const po_seam *seam, int32_t firs
         touching->adjoins_volume = true;
         return;
     }
-    po_link *kept = &l->links[po_least(a, b)], *joined = &l->links[po_most(a, b)];
-    joined->root = kept->root;
-    kept->adjoins_volume |= joined->adjoins_volume;
+    const int32_t kept = po_least(a, b), joined = po_most(a, b);
+    l->roots[joined] = kept;
+    l->links[kept].adjoins_volume |= l->links[joined].adjoins_volume;
 }
 
 static void cross_seams(po_links *l, int32_t link, int side)
@@ -96,7 +90,7 @@ static void cross_both_seams(po_links *l, int32_t link)
         const po_seam *seam = &bodies[0]->seams[i];
         for (int32_t next = po_first_link_from(l, po_key_of(seam->neighbour, 0));
              next < l->count && po_key_piece(l->links[next].key, 0) == seam->neighbour; ++next) {
-            if (!meets(l, next) || root_of(l, next) == root_of(l, link))
+            if (!meets(l, next) || po_root(l->roots, next) == po_root(l->roots, link))
                 continue;
             const po_seam *opposite = seam_between(bodies[1], other, po_key_piece(l->links[next].key, 1));
             if (opposite)
@@ -105,7 +99,7 @@ static void cross_both_seams(po_links *l, int32_t link)
     }
 }
 
-/* Leaves each link's `root` at the first link of its patch, from which `next` runs through the others. */
+/* Leaves each link's root at the first link of its patch, from which `next` runs through the others. */
 static void join(po_links *l, int32_t meeting_count)
 {
     for (int32_t i = 0; i < l->count && meeting_count > 1; ++i) {
@@ -116,12 +110,12 @@ static void join(po_links *l, int32_t meeting_count)
     }
     int32_t patch_count = 0;
     for (int32_t i = 0; i < l->count; ++i)
-        patch_count += meets(l, i) && l->links[i].root == i;
+        patch_count += meets(l, i) && l->roots[i] == i;
     for (int32_t i = 0; i < l->count && patch_count > 1 && l->meeting.bodies[1]->seams; ++i)
         if (meets(l, i))
             cross_both_seams(l, i);
     for (int32_t i = l->count; i-- > 0;) {
-        const int32_t root = l->links[i].root = root_of(l, i);
+        const int32_t root = l->roots[i] = po_root(l->roots, i);
         if (root != i) {
             l->links[i].next = l->links[root].next;
             l->links[root].next = i;
@@ -159,16 +153,16 @@ po_status po_end_pair(po_compound_pair *pair, bool with_depth)
     for (int32_t i = 0; i < l->count; ++i) {
         if (l->parts[i].state == PO_INVALID)
             return po_clear_pair(pair, (po_status)l->parts[i].status);
-        l->links[i].root = i;
+        l->roots[i] = i;
         l->links[i].next = -1;
         l->links[i].adjoins_volume = false;
         meeting_count += meets(l, i);
     }
     join(l, meeting_count);
     for (int32_t i = 0; i < l->count; ++i) {
-        if (!meets(l, i) || l->links[l->links[i].root].adjoins_volume)
+        if (!meets(l, i) || l->links[l->roots[i]].adjoins_volume)
             l->links[i].contact = PO_NO_CONTACT;
-        else if (l->links[i].root == i)
+        else if (l->roots[i] == i)
             report_patch(l, i, count++, with_depth);
     }
     *pair = (po_compound_pair){(size_t)count, l->contacts, l->previous, l, PO_OK};

@@ -1,20 +1,9 @@
-/* Poses and plain arrays in the core's vector algebra. */
+/* Poses in the core's vector algebra. */
 #ifndef PO_COMPOUND_POSES_H
 #define PO_COMPOUND_POSES_H
 
 #include "core/pair.h"
-
-static inline po_vec po_vec_at(const double xyz[3])
-{
-    return po_vec_of(xyz[0], xyz[1], xyz[2]);
-}
-
-static inline void po_put_vec(double xyz[3], po_vec v)
-{
-    xyz[0] = v.x;
-    xyz[1] = v.y;
-    xyz[2] = v.z;
-}
+#include "xyz.h"
 
 static inline po_quaternion po_rotation_of(const po_pose *pose)
 {

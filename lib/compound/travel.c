@@ -84,7 +84,7 @@ static bool hand_over(const po_links *l, int32_t patch, po_vec normal, parting *
     for (int k = 1; k < first_count * second_count; ++k) {
         const po_key key = po_key_of(first[k % first_count], second[k / first_count]);
         const int32_t link = po_find_link(l, key);
-        if (link >= 0 && l->links[link].root == patch)
+        if (link >= 0 && l->roots[link] == patch)
             continue;
         const parting next = part(l, key, normal, (uint32_t[3]){0});
         if (next.depth > p->depth)

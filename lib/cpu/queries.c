@@ -4,13 +4,7 @@
 #include "core/distance.h"
 #include "core/pipeline.h"
 #include "scratch.h"
-
-static void store(double to[3], po_vec v)
-{
-    to[0] = v.x;
-    to[1] = v.y;
-    to[2] = v.z;
-}
+#include "xyz.h"
 
 static void report_patch(const po_cold *cold, const po_footprint *footprint, double depth, po_patch *patch)
 {
@@ -21,16 +15,16 @@ static void report_patch(const po_cold *cold, const po_footprint *footprint, dou
         po_scale(square * square, po_add_scaled(po_scale(footprint->uu, u), footprint->uv, v));
     const po_vec with_v =
         po_scale(square * square, po_add_scaled(po_scale(footprint->uv, u), footprint->vv, v));
-    store(patch->centre, po_point_in_world(&cold->pairs, world, footprint->centre));
-    store(patch->second_moments, po_add_scaled(po_scale(u.x, with_u), v.x, with_v));
-    store(patch->second_moments + 3, po_add_scaled(po_scale(u.y, with_u), v.y, with_v));
-    store(patch->second_moments + 6, po_add_scaled(po_scale(u.z, with_u), v.z, with_v));
+    po_put_vec(patch->centre, po_point_in_world(&cold->pairs, world, footprint->centre));
+    po_put_vec(patch->second_moments, po_add_scaled(po_scale(u.x, with_u), v.x, with_v));
+    po_put_vec(patch->second_moments + 3, po_add_scaled(po_scale(u.y, with_u), v.y, with_v));
+    po_put_vec(patch->second_moments + 6, po_add_scaled(po_scale(u.z, with_u), v.z, with_v));
     patch->point_count = (size_t)footprint->count;
     for (int i = 0; i < footprint->count; ++i) {
         patch->depths[i] = po_min(world->unit * footprint->points[i].w, depth);
         const po_vec midway = po_add_scaled(po_rows_of(footprint->points[i]).v,
                                             0.5 * patch->depths[i] / world->unit, footprint->inward);
-        store(patch->points[i], po_point_in_world(&cold->pairs, world, midway));
+        po_put_vec(patch->points[i], po_point_in_world(&cold->pairs, world, midway));
     }
 }
 
@@ -119,9 +113,10 @@ po_status PO_FOR_ISA(distance)(const po_job *job, po_separation *separation)
     const double distance = world_distance(job, &pair, &world, gap.distance);
     const po_vec normal = po_turn(&world.turn, gap.normal), on_a = po_point_in_world(&pair, &world, gap.on_a);
     separation->distance = distance;
-    store(separation->normal, po_scale(job->sign, normal));
-    store(job->sign > 0 ? separation->point_a : separation->point_b, on_a);
-    store(job->sign > 0 ? separation->point_b : separation->point_a, po_add_scaled(on_a, distance, normal));
+    po_put_vec(separation->normal, po_scale(job->sign, normal));
+    po_put_vec(job->sign > 0 ? separation->point_a : separation->point_b, on_a);
+    po_put_vec(job->sign > 0 ? separation->point_b : separation->point_a,
+               po_add_scaled(on_a, distance, normal));
     return PO_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "core/dual.h"
 #include "core/features.h"
 #include "shape/mesh.h"
+#include "xyz.h"
 
 static po_vec source_of(const po_polytope *polytope, const po_mesh *mesh, int32_t vertex)
 {
@@ -27,7 +28,7 @@ static void write_mesh(const po_polytope *polytope, const po_traced *traced, con
 {
     for (int32_t i = 0; i < mesh->vertex_count; ++i) {
         const po_vec point = po_point_in_world(&traced->pair, &traced->world, source_of(polytope, mesh, i));
-        memcpy(&room.vertices[3 * i], &point, sizeof point);
+        po_put_vec(&room.vertices[3 * i], point);
     }
     for (int32_t face = 0; face < mesh->face_count; ++face) {
         const int32_t first = mesh->first_sides[face], count = mesh->first_sides[face + 1] - first;
@@ -54,7 +55,7 @@ po_status po_rehull(const po_polytope *polytope, const po_traced *traced, po_roo
         const po_vec world =
             po_point_in_world(&traced->pair, &traced->world, po_point_at(polytope, polytope->queue[i]));
         const po_vec point = po_scale(1 / traced->world.unit, po_sub(world, first));
-        memcpy(&room.vertices[3 * i], &point, sizeof point);
+        po_put_vec(&room.vertices[3 * i], point);
         radius = po_max(radius, po_length(point));
     }
     po_pool pool = {0};

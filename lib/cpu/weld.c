@@ -1,7 +1,9 @@
 #include "weld.h"
 
 #include "core/surface.h"
+#include "forest.h"
 #include "rehull.h"
+#include "xyz.h"
 
 /* Half-edge 4 v + i stands for the edge that arrives at vertex v in the face of its corner i. */
 typedef struct face_labels {
@@ -42,13 +44,6 @@ static welder welder_in(void *room, const po_polytope *hull, const po_traced *tr
     return w;
 }
 
-static int32_t root(int32_t *parents, int32_t i)
-{
-    while (parents[i] != i)
-        i = parents[i] = parents[parents[i]];
-    return i;
-}
-
 static int32_t twin_of(const welder *w, int32_t edge)
 {
     return w->hull->facets[po_edge_facet(edge)].twin[po_edge_side(edge)];
@@ -61,7 +56,7 @@ static bool exists(const welder *w, int32_t edge)
 
 static int32_t vertex_of(const welder *w, int32_t edge)
 {
-    return root(w->same_vertex, po_edge_facet(edge));
+    return po_root(w->same_vertex, po_edge_facet(edge));
 }
 
 static po_vec point_of(const welder *w, int32_t edge)
@@ -71,7 +66,7 @@ static po_vec point_of(const welder *w, int32_t edge)
 
 static bool is_border(const welder *w, int32_t edge)
 {
-    return root(w->same_face, edge) != root(w->same_face, twin_of(w, edge));
+    return po_root(w->same_face, edge) != po_root(w->same_face, twin_of(w, edge));
 }
 
 /* A point can stand for a vertex if it is on the vertex's planes. At a needle's tip that reaches well beyond
@@ -128,7 +123,7 @@ static void join_faces(welder *w)
     for (int32_t edge = 0; edge < edges; ++edge) {
         if (!exists(w, edge))
             continue;
-        const int32_t own = root(w->same_face, edge), other = root(w->same_face, twin_of(w, edge));
+        const int32_t own = po_root(w->same_face, edge), other = po_root(w->same_face, twin_of(w, edge));
         if (memcmp(&w->labels[own], &w->labels[other], sizeof(face_labels)) == 0)
             w->same_face[own] = other;
     }
@@ -157,7 +152,7 @@ static int32_t next_loop(welder *w, int32_t *cursor)
     return count;
 }
 
-/* Whether the loop lies in the plane, has a width, and passes no vertex twice.  */
+/* Whether the loop lies in the plane, has a width, and passes no vertex twice. */
 static bool is_sound(welder *w, int32_t count, po_rows plane)
 {
     const po_vec start = point_of(w, w->loop[0]);
@@ -191,7 +186,7 @@ static bool count_faces(welder *w)
     for (int32_t cursor = 0, count; (count = next_loop(w, &cursor)) >= 0;) {
         if (count < 3)
             continue;
-        sound &= is_sound(w, count, labelled_plane(w, w->labels[root(w->same_face, cursor)]));
+        sound &= is_sound(w, count, labelled_plane(w, w->labels[po_root(w->same_face, cursor)]));
         for (int32_t k = 0; k < count; ++k)
             ++w->number[vertex_of(w, w->loop[k])];
     }
@@ -226,7 +221,7 @@ static bool write_vertices(welder *w, po_overlap *overlap)
             return false;
         const po_vec point = po_point_in_world(&w->traced->pair, &w->traced->world, po_point_at(w->hull, i));
         w->number[i] = (int32_t)overlap->vertex_count;
-        memcpy(&w->room.vertices[3 * overlap->vertex_count++], &point, sizeof point);
+        po_put_vec(&w->room.vertices[3 * overlap->vertex_count++], point);
         if (!is_new(w, w->number[i]))
             return false;
     }
@@ -242,7 +237,7 @@ static bool write_faces(welder *w, po_overlap *overlap)
             continue;
         for (int32_t k = 0; k < count; ++k)
             w->room.corners[first + (uint32_t)k] = (uint32_t)w->number[vertex_of(w, w->loop[k])];
-        const face_labels labels = w->labels[root(w->same_face, cursor)];
+        const face_labels labels = w->labels[po_root(w->same_face, cursor)];
         const po_vec normal = po_turn(&w->traced->world.turn, labelled_plane(w, labels).v);
         w->room.faces[overlap->face_count++] =
             po_face_of(w->traced, normal, first, (uint32_t)count, labels.of);

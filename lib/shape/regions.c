@@ -1,5 +1,6 @@
 #include "regions.h"
 
+#include "forest.h"
 #include "pool.h"
 
 /* Two neighbouring faces, and what it cost to join their regions when that was last worked out. */
@@ -88,13 +89,6 @@ static void sift_down(border *heap, int32_t count, int32_t at)
     heap[at] = moving;
 }
 
-static int32_t find_owner(int32_t *owners, int32_t face)
-{
-    while (owners[face] != face)
-        face = owners[face] = owners[owners[face]];
-    return face;
-}
-
 static int32_t list_borders(const po_shape *shape, const po_region *regions, border *heap)
 {
     int32_t count = 0;
@@ -119,7 +113,7 @@ static void join(const po_shape *shape, po_region *regions, int32_t wanted, bord
     for (int32_t face = 0; face < shape->planes.count; ++face)
         owners[face] = face;
     for (int32_t left = shape->planes.count; left > wanted; sift_down(heap, count, 0)) {
-        const int32_t a = find_owner(owners, heap[0].faces[0]), b = find_owner(owners, heap[0].faces[1]);
+        const int32_t a = po_root(owners, heap[0].faces[0]), b = po_root(owners, heap[0].faces[1]);
         if (a != b) {
             const double cost = joining_cost(&regions[a], &regions[b]);
             if (cost > 1.1 * heap[0].cost) {

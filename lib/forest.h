@@ -1,0 +1,17 @@
+/* Disjoint sets, as a forest: each item has a parent, and a set's root is its own. */
+#ifndef PO_FOREST_H
+#define PO_FOREST_H
+
+#include <stdint.h>
+
+/* Halves the path on the way. */
+static inline int32_t po_root(int32_t *parents, int32_t item)
+{
+    while (parents[item] != item) {
+        parents[item] = parents[parents[item]];
+        item = parents[item];
+    }
+    return item;
+}
+
+#endif
