@@ -23,8 +23,7 @@
  * @retval PO_ERROR_NOT_FINITE  A number is NaN or infinite.
  * @retval PO_ERROR_NORMAL      A normal is zero.
  * @retval PO_ERROR_RANGE       The shape's radius is outside 1e-60 to 1e60.
- * @retval PO_ERROR_LIMIT       There are more than #PO_MAX_POINTS half-spaces, or the shape has more than
- *                              #PO_MAX_VERTICES faces or vertices.
+ * @retval PO_ERROR_LIMIT       There are more than #PO_MAX_VERTICES / 2 half-spaces.
  * @retval PO_ERROR_NULL        planes or shape is NULL.
  * @retval PO_ERROR_STRUCT_SIZE The options are malformed.
  * @retval PO_ERROR_MEMORY      An allocation failed.

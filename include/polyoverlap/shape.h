@@ -10,10 +10,10 @@
 #include "api.h"
 #include "types.h"
 
-/** The most points, or half-spaces, that a shape can be made from. */
+/** The most points that a shape can be made from. */
 #define PO_MAX_POINTS 100000000
 
-/** The most of those that may lie on the hull. */
+/** The most of those that may differ, and so the most vertices of a shape. */
 #define PO_MAX_VERTICES 4000000
 
 /** A convex polyhedron in its own frame. Immutable, so threads may share it. It is never recentred. */
@@ -38,7 +38,7 @@ typedef struct po_shape_options {
  * @retval PO_ERROR_FLAT           The points lie in one plane, but for rounding: the centroid is within
  *                                 2.3e-13 of the radius of a face.
  * @retval PO_ERROR_RANGE          The radius about the origin is outside 1e-60 to 1e60.
- * @retval PO_ERROR_LIMIT          There are more than #PO_MAX_POINTS points, or #PO_MAX_VERTICES on the hull.
+ * @retval PO_ERROR_LIMIT          There are more than #PO_MAX_POINTS points, or #PO_MAX_VERTICES that differ.
  * @retval PO_ERROR_NULL           xyz or shape is NULL.
  * @retval PO_ERROR_STRUCT_SIZE    The options are malformed.
  * @retval PO_ERROR_ISA            POLYOVERLAP_ISA names no instruction set. Any maker of shapes may say so.

@@ -112,7 +112,7 @@ po_status po_shape_from_half_spaces(const double *planes, size_t count, const po
         return status;
     if (count == 0)
         return PO_ERROR_UNBOUNDED;
-    if (count > PO_MAX_POINTS)
+    if (count > PO_MAX_VERTICES / 2) /* n faces have fewer than 2 n vertices. */
         return PO_ERROR_LIMIT;
 
     po_pool pool = {0};

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "point_count.h"
 #include "polyoverlap/shape.h"
 
 enum { NONE = -1, NOT_WAITING = -2 };
@@ -19,8 +20,7 @@ typedef struct outside {
 typedef struct builder {
     po_point_hull *hull;
     outside *outsides;
-    int32_t capacity; /* Of facets. */
-    int32_t *spare;   /* Free slots, then the facets that the apex sees. */
+    int32_t *spare; /* Free slots, then the facets that the apex sees. */
     int32_t spare_count;
     po_rim *rim;
     int32_t rim_count;
@@ -185,7 +185,7 @@ static int32_t take_slot(builder *b)
     return b->hull->facet_count++;
 }
 
-static po_status add_farthest(builder *b, int32_t facet)
+static void add_farthest(builder *b, int32_t facet)
 {
     enum { SHORT_RIM = 16, SHORT_MASK = 63 };
     const int32_t apex = b->outsides[facet].farthest;
@@ -193,17 +193,14 @@ static po_status add_farthest(builder *b, int32_t facet)
     const int32_t repeated = find_repeat(b, end, apex);
     if (repeated != NONE) {
         drop_repeats(b, facet, repeated);
-        return PO_OK;
+        return;
     }
-    if (b->hull->facet_count - end + b->rim_count > b->capacity)
-        return PO_ERROR_LIMIT;
     const int32_t chain = retire(b, end, apex);
     for (int32_t i = 0; i < b->rim_count; ++i)
         b->rim[i].facet = take_slot(b);
     const int32_t mask = b->rim_count <= SHORT_RIM ? b->bucket_mask & SHORT_MASK : b->bucket_mask;
     po_hull_cone(b->hull->facets, b->rim, b->rim_count, apex, b->buckets, mask);
     share_out(b, chain);
-    return PO_OK;
 }
 
 /* The point that is farthest from a plane, on either side. */
@@ -331,15 +328,14 @@ static po_status finish(const builder *b, po_pool *pool)
 
 static po_status grow(builder *b)
 {
-    po_status status = start_tetrahedron(b);
+    const po_status status = start_tetrahedron(b);
     while (status == PO_OK && b->first_waiting != NONE) {
         const int32_t facet = b->first_waiting;
         b->first_waiting = b->hull->facets[facet].tag;
         b->hull->facets[facet].tag = NOT_WAITING;
         if (b->outsides[facet].first != NONE)
-            status = add_farthest(b, facet);
+            add_farthest(b, facet);
     }
-
     return status;
 }
 
@@ -347,22 +343,24 @@ po_status po_point_hull_build(const double *xyz, size_t count, po_pool *pool, po
 {
     if (count < 4)
         return PO_ERROR_TOO_FEW_POINTS;
-    if (count > PO_MAX_POINTS)
-        return PO_ERROR_LIMIT;
+    po_status status = po_check_point_count(xyz, count);
+    if (status != PO_OK)
+        return status;
     const int32_t corners = count < PO_MAX_VERTICES ? (int32_t)count : PO_MAX_VERTICES;
-    builder b = {.hull = hull, .capacity = 2 * corners - 4, .bucket_mask = 3, .first_waiting = NONE};
+    const int32_t capacity = 2 * corners - 4; /* Of facets. */
+    builder b = {.hull = hull, .bucket_mask = 3, .first_waiting = NONE};
     while (b.bucket_mask < corners)
         b.bucket_mask = 2 * b.bucket_mask + 1;
     *hull = (po_point_hull){.xyz = xyz, .point_count = (int32_t)count};
     hull->points = PO_TAKE(pool, po_grid_point, count);
 
     po_pool scratch = {0};
-    hull->facets = PO_TAKE(&scratch, po_facet, b.capacity);
-    b.outsides = PO_TAKE(&scratch, outside, b.capacity);
-    b.spare = PO_TAKE(&scratch, int32_t, b.capacity);
+    hull->facets = PO_TAKE(&scratch, po_facet, capacity);
+    b.outsides = PO_TAKE(&scratch, outside, capacity);
+    b.spare = PO_TAKE(&scratch, int32_t, capacity);
     b.rim = PO_TAKE(&scratch, po_rim, corners);
     b.buckets = PO_TAKE(&scratch, int32_t, b.bucket_mask + 1);
-    po_status status = pool->failed || scratch.failed ? PO_ERROR_MEMORY : PO_OK;
+    status = pool->failed || scratch.failed ? PO_ERROR_MEMORY : PO_OK;
     if (status == PO_OK)
         status = po_grid_snap(xyz, hull->point_count, &hull->grid, hull->points);
     if (status == PO_OK)

@@ -24,6 +24,32 @@ static void counts_past_the_limits_are_refused_unread(void **state)
     }
 }
 
+static void only_different_points_count_toward_the_largest_shape(void **state)
+{
+    (void)state;
+    const size_t count = PO_MAX_VERTICES + 1;
+    double(*xyz)[3] = malloc(count * sizeof *xyz);
+    po_shape *shape;
+    assert_non_null(xyz);
+    for (size_t i = 0; i < count; ++i) { /* On a paraboloid, so that all are on the hull. */
+        const size_t row = i / 2000;
+        xyz[i][0] = (double)row;
+        xyz[i][1] = (double)(i % 2000);
+        xyz[i][2] = xyz[i][0] * xyz[i][0] + xyz[i][1] * xyz[i][1];
+    }
+    assert_int_equal(po_shape_from_points(*xyz, count, NULL, &shape), PO_ERROR_LIMIT);
+    assert_null(shape);
+    assert_int_equal(po_shape_from_half_spaces(*xyz, PO_MAX_VERTICES / 2 + 1, NULL, &shape), PO_ERROR_LIMIT);
+
+    for (size_t i = 0; i < count; ++i)
+        for (size_t axis = 0; axis < 3; ++axis)
+            xyz[i][axis] = i % 4 == axis;
+    assert_int_equal(po_shape_from_points(*xyz, count, NULL, &shape), PO_OK);
+    assert_int_equal(po_shape_face_count(shape), 4);
+    po_shape_destroy(shape);
+    free(xyz);
+}
+
 /* More vertices and faces than 16 bits can number, which is what a cache has for them. */
 static void large_shapes_give_the_same_contact_with_a_cache(void **state)
 {
@@ -157,6 +183,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_past_the_limits_are_refused_unread),
+        cmocka_unit_test(only_different_points_count_toward_the_largest_shape),
         cmocka_unit_test(large_shapes_give_the_same_contact_with_a_cache),
         cmocka_unit_test(an_overlap_of_many_thousand_vertices_is_exact),
         cmocka_unit_test(a_query_needs_under_64_kib_of_stack_and_a_batch_under_128),
