@@ -68,5 +68,5 @@ po_status po_rehull(const po_polytope *polytope, const po_traced *traced, po_roo
         overlap->face_count = (size_t)mesh.face_count;
     }
     po_pool_release(&pool);
-    return status == PO_ERROR_MEMORY ? status : PO_OK;
+    return status == PO_ERROR_MEMORY || status == PO_ERROR_LIMIT ? status : PO_OK;
 }
