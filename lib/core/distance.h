@@ -1,5 +1,5 @@
-/* The gap between two bodies: GJK run to its end, or for bodies that overlap the shortest way out. One pair
- * at a time. */
+/* The gap between two bodies: GJK run to its end, and again finely if its answer does not prove itself; or
+ * for bodies that overlap, the shortest way out. One pair at a time. */
 #ifndef PO_CORE_DISTANCE_H
 #define PO_CORE_DISTANCE_H
 

@@ -12,7 +12,6 @@ typedef struct half_space {
     _Alignas(PO_SHAPE_ALIGNMENT) po_row zeros[PO_TABLE_PADDING];
     po_row planes[2];
     double plane_columns[4 * PO_TABLE_PADDING];
-
     int32_t first_sides[2];
     po_side side;
     uint32_t neighbours[PO_NEIGHBOUR_LIST];
