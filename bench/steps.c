@@ -103,9 +103,7 @@ static double depth(const bench *b, group *g)
 static double recall(const bench *b, group *g)
 {
     (void)b;
-    return g->kind == PO_CACHE_AXIS      ? po_stage_axis(g->lanes)
-           : g->kind == PO_CACHE_OVERLAP ? po_stage_overlap(g->lanes, false)
-                                         : 0;
+    return po_stage_cached(g->lanes, g->kind, false);
 }
 
 static void run_step(trial *t, void *context)
@@ -140,32 +138,33 @@ static result time_step(trial *t, bench *b, const char *name, double (*step)(con
 
 #if PO_LANES == 1
 
-static double hull(const bench *b, group *g)
+static double solve_into(const bench *b, group *g, bool wants_hull, po_memory *memory)
 {
     po_polytope p = po_polytope_in(b->scratch, b->capacity);
-    return g->cold.unsolved && po_quickhull(&p, &g->cold.pairs, po_lane_of(g->cold.interior, 0));
-}
-
-static double solve_into(const bench *b, group *g, po_memory *memory)
-{
-    po_polytope p = po_polytope_in(b->scratch, b->capacity);
+    po_outline outline;
     if (g->cold.unsolved)
-        po_solve(&p, &g->cold.pairs, po_lane_of(g->cold.interior, 0), memory, &g->cold.features);
+        po_solve(&p, &g->cold.pairs, po_lane_of(g->cold.interior, 0), memory, wants_hull, &outline,
+                 &g->cold.features);
     return g->cold.features.volume * g->cold.world.unit * g->cold.world.unit * g->cold.world.unit;
 }
 
-static double hull_and_features(const bench *b, group *g)
+static double by_hull(const bench *b, group *g)
 {
-    return solve_into(b, g, NULL);
+    return solve_into(b, g, true, NULL);
 }
 
-static double hull_features_and_memory(const bench *b, group *g)
+static double by_outline(const bench *b, group *g)
 {
-    return solve_into(b, g, po_memory_of(g->lanes[0]));
+    return solve_into(b, g, false, NULL);
 }
 
-/* The features and the cache are made from the hull in its scratch, so their times are differences. */
-static void report_hull_steps(trial *t, bench *b, double volume)
+static double by_outline_into_cache(const bench *b, group *g)
+{
+    return solve_into(b, g, false, po_memory_of(g->lanes[0]));
+}
+
+/* The cache is made from the outline in its scratch, so its time is a difference. */
+static void report_surface_steps(trial *t, bench *b, double volume)
 {
     b->capacity = PO_WAY_OUT_CAPACITY;
     for (size_t i = 0; i < b->count; ++i) {
@@ -174,14 +173,12 @@ static void report_hull_steps(trial *t, bench *b, double volume)
             b->capacity *= 2;
     }
     b->scratch = allocate(PO_SCRATCH_ROWS((size_t)b->capacity), sizeof(po_row));
-    const result first = time_step(t, b, "quickhull", hull, NAN);
-    result second = time_step(t, b, "features", hull_and_features, volume);
-    result third = time_step(t, b, "fill cache", hull_features_and_memory, volume);
-    third.value = fmax(third.value - second.value, 0);
-    second.value = fmax(second.value - first.value, 0);
-    report(first);
-    report(second);
-    report(third);
+    const result outline = time_step(t, b, "outline", by_outline, volume);
+    result fill = time_step(t, b, "fill cache", by_outline_into_cache, volume);
+    fill.value = fmax(fill.value - outline.value, 0);
+    report(outline);
+    report(time_step(t, b, "or quickhull", by_hull, volume));
+    report(fill);
     free(b->scratch);
 }
 
@@ -240,7 +237,7 @@ static void report_steps(trial *t)
     report(time_step(t, &b, "GJK", gjk, total.state));
     report(time_step(t, &b, "interior", interior, NAN));
 #if PO_LANES == 1
-    report_hull_steps(t, &b, total.volume);
+    report_surface_steps(t, &b, total.volume);
 #endif
     report(time_step(t, &b, "depth", depth, total.depth));
     report_recall(t, &b);

@@ -24,16 +24,12 @@ po_status po_backend_collide(po_backend *backend, const po_batch *batch)
     if (!backend || !batch)
         return PO_ERROR_NULL;
     po_batch known;
-    const po_status status =
+    po_status status =
         po_read_sized(&known, sizeof known, batch, offsetof(po_batch, contacts) + sizeof(void *));
-    if (status != PO_OK)
+    if (status == PO_OK)
+        status = po_batch_status(known.flags, known.body_count, known.pair_count);
+    if (status != PO_OK || known.pair_count == 0)
         return status;
-    if (known.flags & ~(uint64_t)PO_SKIP_DEPTH)
-        return PO_ERROR_OPTION;
-    if ((uint64_t)known.body_count >> 32 > 0 || (uint64_t)known.pair_count >> 40 > 0)
-        return PO_ERROR_LIMIT;
-    if (known.pair_count == 0)
-        return PO_OK;
     if (!known.pairs || !known.contacts || (known.body_count > 0 && (!known.shapes || !known.poses)))
         return PO_ERROR_NULL;
     return backend->methods->collide(backend, &known);

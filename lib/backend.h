@@ -4,6 +4,16 @@
 
 #include "polyoverlap/backend.h"
 
+enum { PO_MOST_THREADS = 4096 };
+
+/* Of a batch on the host or on a device. */
+static inline po_status po_batch_status(uint64_t flags, uint64_t body_count, uint64_t pair_count)
+{
+    if (flags & ~(uint64_t)PO_SKIP_DEPTH)
+        return PO_ERROR_OPTION;
+    return body_count >> 32 > 0 || pair_count >> 40 > 0 ? PO_ERROR_LIMIT : PO_OK;
+}
+
 typedef struct po_backend_methods {
     po_status (*add_shape)(po_backend *backend, const po_shape *shape, uint32_t *index);
     po_status (*remove_shape)(po_backend *backend, uint32_t index);

@@ -22,7 +22,9 @@ polyoverlap_configure(polyoverlap_opencl_objects)
 target_include_directories(polyoverlap_opencl_objects PRIVATE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(polyoverlap_opencl_objects PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:PO_BUILDING_SHARED>)
-target_link_libraries(polyoverlap_opencl_objects PRIVATE OpenCL::OpenCL Threads::Threads)
+find_package(OpenMP QUIET COMPONENTS C)
+set(openmp $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+target_link_libraries(polyoverlap_opencl_objects PRIVATE OpenCL::OpenCL Threads::Threads ${openmp})
 
 add_library(polyoverlap_opencl $<TARGET_OBJECTS:polyoverlap_opencl_objects>)
 add_library(polyoverlap::opencl ALIAS polyoverlap_opencl)
@@ -31,4 +33,7 @@ polyoverlap_configure(polyoverlap_opencl)
 polyoverlap_version_library(polyoverlap_opencl)
 # By file and flag, so that the package of a static library asks the host's build to find nothing.
 set(private_libs ${OpenCL_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} -lm)
+if(BUILD_SHARED_LIBS) # A static polyoverlap names it already.
+  list(APPEND private_libs ${openmp})
+endif()
 target_link_libraries(polyoverlap_opencl PUBLIC polyoverlap PRIVATE ${private_libs})

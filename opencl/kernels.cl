@@ -88,26 +88,49 @@ PO_INLINE bool po_job_at(const po_work *work, uint32_t item, po_job *job)
     return true;
 }
 
-/* Between GJK and the hull, a pair's interior point waits in its contact. */
+/* Between the halves of the cold stage, a pair's interior point and GJK's simplex wait in its contact. */
+typedef struct po_parked {
+    double interior[3], names[4], count;
+} po_parked;
+
 PO_INLINE void po_park(const po_job *job, const po_cold *cold)
 {
-    job->contact->point[0] = cold->interior.x;
-    job->contact->point[1] = cold->interior.y;
-    job->contact->point[2] = cold->interior.z;
+    const po_corner *c = cold->simplex.corner;
+    const po_parked parked = {{cold->interior.x, cold->interior.y, cold->interior.z},
+                              {c[0].name, c[1].name, c[2].name, c[3].name},
+                              cold->simplex.count};
+    *(__global po_parked *)job->contact = parked;
+}
+
+PO_INLINE po_row po_resume(const po_job *job, po_cold *cold)
+{
+    __global const double *point = ((__global const po_parked *)job->contact)->interior;
+    const po_row interior = {point[0], point[1], point[2], 0};
+    po_load_pairs(&job, &cold->pairs, &cold->world);
+    return interior;
+}
+
+/* It loads the pair again, so that the world takes no registers while the overlap is solved. */
+PO_INLINE void po_finish(const po_work *work, const po_job *job, po_cold *cold)
+{
+    __global const po_parked *parked = (__global const po_parked *)job->contact;
+    po_load_pairs(&job, &cold->pairs, &cold->world);
+    PO_UNROLL for (int k = 0; k < 4; ++k) cold->simplex.corner[k] =
+        po_named_corner(&cold->pairs, parked->names[k]);
+    cold->simplex.count = parked->count;
+    cold->status[0] = PO_OK;
+    po_end_cold(&job, cold, work->launch.with_depth);
 }
 
 /* The second half of the cold stage. False, with nothing written, for lack of room. */
-PO_INLINE bool po_solve_parked(const po_work *work, const po_job *job, po_polytope polytope)
+PO_INLINE bool po_solve_parked(const po_work *work, const po_job *job, po_polytope polytope, bool by_hull)
 {
-    const po_row interior = {job->contact->point[0], job->contact->point[1], job->contact->point[2], 0};
     po_cold cold;
-    po_load_pairs(&job, &cold.pairs, &cold.world);
-    po_simplex_at(&cold.simplex, (po_corner){{0, 0, 0}, 0}); /* Not parked, so the depth starts afresh. */
-    cold.status[0] = PO_OK;
-    if (!po_solve(&polytope, &cold.pairs, interior, po_memory_of(job), &cold.features))
+    po_outline outline;
+    const po_row interior = po_resume(job, &cold);
+    if (!po_solve(&polytope, &cold.pairs, interior, po_memory_of(job), by_hull, &outline, &cold.features))
         return false;
-    po_load_pairs(&job, &cold.pairs, &cold.world); /* Again, so that the world takes no registers till now. */
-    po_end_cold(&job, &cold, work->launch.with_depth);
+    po_finish(work, job, &cold);
     return true;
 }
 
@@ -134,7 +157,7 @@ __kernel void po_large_pass(PO_PARAMETERS, __global po_row *scratch)
         const uint32_t item = po_list(&work, launch.pass)[taken];
         po_job job;
         if (!po_job_at(&work, item, &job) ||
-            po_solve_parked(&work, &job, po_polytope_in(scratch, launch.capacity)))
+            po_solve_parked(&work, &job, po_polytope_in(scratch, launch.capacity), false))
             continue;
         if (launch.is_last)
             po_refuse(&work, item, PO_ERROR_LIMIT);
@@ -177,11 +200,6 @@ PO_INLINE void po_pass_on(const po_work *work, uint32_t item, uint32_t ahead, __
         po_list(work, pass + ahead)[tally[ahead - 1] + in_group] = item;
 }
 
-PO_INLINE uint32_t po_pass_of_overlap(const po_job *job)
-{
-    return po_memory_of(job)->head.header.key >= PO_FIRST_CURVE_KEY ? PO_PASS_CURVE : PO_PASS_SURFACE;
-}
-
 __kernel void po_screen_pass(PO_PARAMETERS)
 {
     __local uint32_t tally[PO_LISTS];
@@ -191,23 +209,27 @@ __kernel void po_screen_pass(PO_PARAMETERS)
     const po_job *const jobs = &job;
     if (po_take(&work, PO_PASS_SCREEN, &item, &job)) {
         const int kind = po_cache_kind(&job);
-        if (kind == PO_CACHE_OVERLAP)
-            ahead = po_pass_of_overlap(&job) - PO_PASS_SCREEN;
-        else if (kind != PO_CACHE_AXIS || !po_stage_axis(&jobs))
+        if (kind > PO_CACHE_AXIS)
+            ahead = (kind == PO_CACHE_SURFACE ? PO_PASS_SURFACE : PO_PASS_CURVE) - PO_PASS_SCREEN;
+        else if (kind == PO_CACHE_EMPTY || !po_stage_axis(&jobs))
             ahead = PO_PASS_SEPARATE - PO_PASS_SCREEN;
     }
     po_pass_on(&work, item, ahead, tally);
 }
 
-/* The test of the cache's kind always holds. It lets the compiler drop the code for the other kind. */
+/* The kind is spelt out, so that the compiler drops the code for the others. */
 PO_INLINE void po_try_overlap(const po_work *work, uint32_t pass, __local uint32_t *tally)
 {
     uint32_t item = 0;
     po_job job;
     const po_job *const jobs = &job;
-    const bool missed =
-        po_take(work, pass, &item, &job) &&
-        !(po_pass_of_overlap(&job) == pass && po_stage_overlap(&jobs, work->launch.with_depth));
+    bool missed = false;
+    if (po_take(work, pass, &item, &job)) {
+        const int kind = pass == PO_PASS_SURFACE                 ? PO_CACHE_SURFACE
+                         : po_cache_kind(&job) == PO_CACHE_CURVE ? PO_CACHE_CURVE
+                                                                 : PO_CACHE_TOUCH;
+        missed = !po_stage_cached(&jobs, kind, work->launch.with_depth);
+    }
     po_pass_on(work, item, missed ? PO_PASS_SEPARATE - pass : 0, tally);
 }
 
@@ -246,14 +268,36 @@ __kernel void po_separate_pass(PO_PARAMETERS)
     po_pass_on(&work, item, unsolved, tally);
 }
 
-__kernel void po_solve_pass(PO_PARAMETERS)
+__kernel void po_outline_pass(PO_PARAMETERS)
+{
+    __local uint32_t tally[PO_LISTS];
+    const po_work work = {PO_ARGUMENTS};
+    po_row scratch[PO_SCRATCH_ROWS(PO_PRIVATE_CAPACITY)];
+    uint32_t item = 0, next = PO_PASS_OUTLINE;
+    po_job job;
+    if (po_take(&work, PO_PASS_OUTLINE, &item, &job)) {
+        const po_polytope polytope = po_polytope_in(scratch, PO_PRIVATE_CAPACITY);
+        po_cold cold;
+        po_outline outline;
+        const po_row interior = po_resume(&job, &cold);
+        const int outcome = po_solve_by_outline(&polytope, &cold.pairs, interior, po_memory_of(&job),
+                                                &outline, &cold.features);
+        if (outcome == PO_SOLVED)
+            po_finish(&work, &job, &cold);
+        else
+            next = outcome == PO_NEEDS_HULL ? PO_PASS_HULL : PO_PASS_LARGE;
+    }
+    po_pass_on(&work, item, next - PO_PASS_OUTLINE, tally);
+}
+
+__kernel void po_hull_pass(PO_PARAMETERS)
 {
     const po_work work = {PO_ARGUMENTS};
     po_row scratch[PO_SCRATCH_ROWS(PO_PRIVATE_CAPACITY)];
     uint32_t item;
     po_job job;
-    if (po_take(&work, PO_PASS_SOLVE, &item, &job) &&
-        !po_solve_parked(&work, &job, po_polytope_in(scratch, PO_PRIVATE_CAPACITY)))
+    if (po_take(&work, PO_PASS_HULL, &item, &job) &&
+        !po_solve_parked(&work, &job, po_polytope_in(scratch, PO_PRIVATE_CAPACITY), true))
         po_defer(&work, item);
 }
 

@@ -11,8 +11,9 @@ enum {
     PO_PASS_SURFACE,  /* Tries a cached overlap. */
     PO_PASS_CURVE,    /* Tries a large one, cached as a curve; or a cached touch. */
     PO_PASS_SEPARATE, /* GJK. Without caches, the first pass. */
-    PO_PASS_SOLVE,    /* The hull, in private memory. */
-    PO_PASS_LARGE,    /* The hull in global memory; repeated with more and more room. */
+    PO_PASS_OUTLINE,  /* The overlap of a pair in general position, in private memory. */
+    PO_PASS_HULL,     /* That of any other. */
+    PO_PASS_LARGE,    /* Either, in global memory; repeated with more and more room. */
     PO_MOST_PASSES = PO_PASS_LARGE + 8
 };
 

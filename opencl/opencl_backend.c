@@ -9,7 +9,13 @@
 #include "sized.h"
 #include "transfer.h"
 
-enum { PAIRS_A_UNIT = 1 << 13, MOST_PAIRS_A_LAUNCH = 1 << 24, LEAST_BUFFER_LIMIT = 1 << 16 };
+/* A launch ends with its slowest pairs, so without a watchdog it takes more. */
+enum {
+    WATCHED_PAIRS_A_UNIT = 1 << 13,
+    PAIRS_A_UNIT = 1 << 16,
+    MOST_PAIRS_A_LAUNCH = 1 << 24,
+    LEAST_BUFFER_LIMIT = 1 << 16
+};
 
 typedef struct opencl_backend {
     po_backend base;
@@ -95,8 +101,8 @@ static cl_int start(po_cl_engine *engine, const po_opencl_options *options, po_s
         return CL_SUCCESS;
     if (options->max_buffer_size)
         device->largest_buffer = po_smaller(device->largest_buffer, options->max_buffer_size);
-    const size_t usual =
-        po_smaller(PAIRS_A_UNIT * (size_t)device->listing.compute_units, MOST_PAIRS_A_LAUNCH);
+    const size_t a_unit = device->has_watchdog ? WATCHED_PAIRS_A_UNIT : PAIRS_A_UNIT;
+    const size_t usual = po_smaller(a_unit * device->listing.compute_units, MOST_PAIRS_A_LAUNCH);
     engine->pairs_per_launch = options->pairs_per_launch ? options->pairs_per_launch : usual;
     PO_TRY(po_cl_open(&engine->runtime, options->queue));
     return po_cl_build(&engine->program, &engine->runtime, options->log, options->log_size);
@@ -191,12 +197,11 @@ po_status po_opencl_enqueue(po_backend *backend, const po_opencl_batch *batch, u
         return PO_ERROR_NULL;
     po_opencl_batch known;
     po_status status = po_read_sized(&known, sizeof known, batch, offsetof(po_opencl_batch, invalid_count));
+    if (status == PO_OK)
+        status = is_opencl(backend) ? po_batch_status(known.flags, known.body_count, known.pair_count)
+                                    : PO_ERROR_OPTION;
     if (status != PO_OK)
         return status;
-    if (!is_opencl(backend) || known.flags & ~(uint64_t)PO_SKIP_DEPTH)
-        return PO_ERROR_OPTION;
-    if ((uint64_t)known.body_count >> 32 > 0 || (uint64_t)known.pair_count >> 40 > 0)
-        return PO_ERROR_LIMIT;
     const po_cl_work work = {
         {known.shapes, known.poses, known.pairs, known.shifts, known.caches, known.contacts},
         known.invalid_count,

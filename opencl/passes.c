@@ -7,7 +7,7 @@ enum {
     LEAST_LARGE_CAPACITY = PO_WAY_OUT_CAPACITY,
     FIRST_LARGE_CAPACITY = 512, /* Holds the deep overlaps of shapes with 128 vertices. */
     CAPACITY_GROWTH = 8,
-    WORKERS_A_GPU_UNIT = 128,
+    WORKERS_A_GPU_UNIT = 256,
     SCRATCH_SHARE = 64, /* Scratch takes at most this part of the device's memory, or one pair's. */
     /* Under a watchdog a large pass is cut into launches, in which a worker's pairs have about this much
      * capacity together. But even an empty launch costs microseconds, so their number is bounded. */

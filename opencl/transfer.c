@@ -1,6 +1,6 @@
 #include "transfer.h"
 
-enum { PAIRS_A_PIECE = 1 << 16 };
+enum { PAIRS_A_PIECE = 1 << 16, BYTES_A_COPY = 1 << 18 };
 
 /* One call. */
 typedef struct voyage {
@@ -11,6 +11,16 @@ typedef struct voyage {
     size_t piece; /* The most pairs in one. */
     bool gathers; /* Each pair travels with its two bodies, as all bodies would be more, or would not fit. */
 } voyage;
+
+/* One thread copies far more slowly than the bus carries. */
+static void copy(char *to, const char *from, size_t size)
+{
+#ifdef _OPENMP
+#pragma omp parallel for schedule(static) if (size > 2 * BYTES_A_COPY)
+#endif
+    for (size_t done = 0; done < size; done += BYTES_A_COPY)
+        memcpy(to + done, from + done, po_smaller(BYTES_A_COPY, size - done));
+}
 
 static size_t size_of_array(const voyage *v, int array)
 {
@@ -98,7 +108,7 @@ static cl_int next_berth(const voyage *v, po_cl_berth **next)
     for (int array = PO_CL_CACHES; array < PO_CL_ARRAYS && berth->count; ++array) {
         const size_t item = po_cl_item_size(array);
         if (v->arrays[array])
-            memcpy(v->arrays[array] + berth->first * item, berth->channels[array].host, berth->count * item);
+            copy(v->arrays[array] + berth->first * item, berth->channels[array].host, berth->count * item);
     }
     berth->count = 0;
     return CL_SUCCESS;
@@ -123,7 +133,7 @@ static cl_int send_bodies(const voyage *v)
         for (int array = 0; po_cl_is_of_bodies(array); ++array) {
             const size_t item = po_cl_item_size(array);
             PO_TRY(pin(v, &berth->channels[array], count * item));
-            memcpy(berth->channels[array].host, v->arrays[array] + first * item, count * item);
+            copy(berth->channels[array].host, v->arrays[array] + first * item, count * item);
             PO_TRY(send_up(v, berth, array, v->transfer->bodies[array].memory, first * item, count * item));
         }
         PO_TRY(clFlush(v->transfer->up));
@@ -173,8 +183,8 @@ static cl_int load(const voyage *v, po_cl_berth *berth, size_t first, po_cl_work
         if (!sizes[array])
             continue;
         if (!v->gathers || array > PO_CL_PAIRS)
-            memcpy(berth->channels[array].host, v->arrays[array] + first * po_cl_item_size(array),
-                   sizes[array]);
+            copy(berth->channels[array].host, v->arrays[array] + first * po_cl_item_size(array),
+                 sizes[array]);
         PO_TRY(send_up(v, berth, array, work->arrays[array], 0, sizes[array]));
     }
     return clFlush(v->transfer->up);

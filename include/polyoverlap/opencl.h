@@ -56,7 +56,8 @@ typedef struct po_opencl_options {
     size_t log_size; /**< The room in `log`, with the final zero. A longer text is cut short. */
     /** The most bytes in one of the back end's buffers; at least 65536. Default: the device's limit. */
     size_t max_buffer_size;
-    /** The most pairs in one launch of a kernel, up to 2^24. Default: 8192 for each compute unit. */
+    /** The most pairs in one launch of a kernel, up to 2^24. Default: 65536 for each compute unit, or
+        8192 where a watchdog may end a long launch. */
     size_t pairs_per_launch;
 } po_opencl_options;
 

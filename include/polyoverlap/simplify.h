@@ -42,6 +42,7 @@ PO_API po_status po_shape_simplify(const po_shape *shape, size_t max_faces, po_s
  * @retval PO_ERROR_HALF_SPACE The shape is a half-space.
  * @retval PO_ERROR_FLAT       What remains is flat.
  * @retval PO_ERROR_RANGE      What remains has a radius outside 1e-60 to 1e60.
+ * @retval PO_ERROR_LIMIT      More faces remain than po_shape_from_half_spaces() takes.
  * @retval PO_ERROR_NULL       shape or merged is NULL.
  * @retval PO_ERROR_MEMORY     An allocation failed.
  */

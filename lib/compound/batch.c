@@ -7,10 +7,11 @@
 #include <omp.h>
 #endif
 
+#include "backend.h"
 #include "links.h"
 #include "sized.h"
 
-enum { SLICE = 4096, LEAST_PER_THREAD = 16, MOST_THREADS = 4096 };
+enum { SLICE = 4096, LEAST_PER_THREAD = 16 };
 
 typedef struct slice {
     const po_compound_batch *batch;
@@ -147,7 +148,7 @@ static po_status read_batch(const po_compound_batch *given, po_compound_batch *b
         return status;
     if (batch->flags & ~(uint64_t)PO_SKIP_DEPTH)
         return PO_ERROR_OPTION;
-    if (batch->threads > MOST_THREADS)
+    if (batch->threads > PO_MOST_THREADS)
         return PO_ERROR_LIMIT;
     const bool complete = batch->bodies && batch->poses && batch->pairs && batch->results;
     return complete || batch->pair_count == 0 ? PO_OK : PO_ERROR_NULL;

@@ -11,12 +11,13 @@
 
 #include "pair.h"
 
+enum { PO_CACHE_EMPTY, PO_CACHE_AXIS, PO_CACHE_SURFACE, PO_CACHE_CURVE, PO_CACHE_TOUCH, PO_CACHE_KINDS };
+
 /* A cache's key says what it holds, and roughly how long that takes to check: pairs sorted by it keep their
  * lanes in step. */
 enum {
-    PO_CACHE_EMPTY = 0,
     PO_FIRST_AXIS_KEY = 1,
-    PO_FIRST_OVERLAP_KEY = 16,
+    PO_FIRST_SURFACE_KEY = 16,
     PO_FIRST_CURVE_KEY = 80,
     PO_TOUCH_KEY = 109,
     PO_CACHE_KEYS
@@ -65,15 +66,32 @@ PO_INLINE PO_GLOBAL po_memory *po_memory_of(const po_job *job)
     return (PO_GLOBAL po_memory *)job->cache;
 }
 
+PO_INLINE int po_first_key(int kind)
+{
+    return kind == PO_CACHE_TOUCH     ? PO_TOUCH_KEY
+           : kind == PO_CACHE_CURVE   ? PO_FIRST_CURVE_KEY
+           : kind == PO_CACHE_SURFACE ? PO_FIRST_SURFACE_KEY
+                                      : kind * PO_FIRST_AXIS_KEY;
+}
+
+/* What a job's cache claims to hold. */
+PO_INLINE int po_cache_kind(const po_job *job)
+{
+    const int key = job->cache ? po_memory_of(job)->head.header.key : PO_CACHE_EMPTY;
+    int kind = PO_CACHE_EMPTY;
+    PO_UNROLL for (int k = PO_CACHE_AXIS; k < PO_CACHE_KINDS; ++k) kind += key >= po_first_key(k);
+    return kind;
+}
+
 PO_INLINE uint8_t po_axis_key(const po_job *job)
 {
     return (uint8_t)po_least(PO_FIRST_AXIS_KEY + (job->a->vertices.count + job->b->vertices.count) / 8,
-                             PO_FIRST_OVERLAP_KEY - 1);
+                             PO_FIRST_SURFACE_KEY - 1);
 }
 
-PO_INLINE uint8_t po_overlap_key(int32_t crossings, int32_t vertices)
+PO_INLINE uint8_t po_surface_key(int32_t crossings, int32_t vertices)
 {
-    return (uint8_t)(PO_FIRST_OVERLAP_KEY +
+    return (uint8_t)(PO_FIRST_SURFACE_KEY +
                      4 * po_least(crossings <= 14 ? po_most(crossings - 3, 0) : 8 + crossings / 4, 15) +
                      po_least(vertices - crossings, 3));
 }

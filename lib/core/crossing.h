@@ -54,8 +54,8 @@ PO_INLINE po_view po_view_of(const po_check *check, const po_frame *frame, const
     po_view view;
     PO_EACH_LANE (i) {
         const uint32_t name = (uint32_t)names[i];
-        view.own[i] = check->shapes[i][po_name_body(name)];
-        view.other[i] = (check->shapes[i] + 1)[po_name_body(name)];
+        view.own[i] = PO_EITHER(check->shapes[i], po_name_body(name));
+        view.other[i] = PO_EITHER(check->shapes[i] + 1, po_name_body(name));
         view.side[i] = po_sides_of(view.own[i]) + po_within(po_name_side(name), view.own[i]->side_count);
         view.face[i] = po_within(po_name_face(name), view.other[i]->planes.count);
     }
@@ -71,21 +71,20 @@ PO_INLINE po_view po_view_of(const po_check *check, const po_frame *frame, const
 
 PO_INLINE po_vec po_end_of_side(const po_view *view, bool far)
 {
-    PO_GLOBAL const double *from[PO_LANES];
+    PO_GLOBAL const po_row *from[PO_LANES];
     PO_EACH_LANE (i)
-        from[i] = (PO_GLOBAL const double *)(po_vertices_of(view->own[i]) +
-                                             (uint32_t)(far ? view->side[i]->to : view->side[i]->from));
-    return po_gather_rows(from, 0).v;
+        from[i] = po_vertices_of(view->own[i]) + (uint32_t)(far ? view->side[i]->to : view->side[i]->from);
+    return po_gather_rows(from).v;
 }
 
 /* Entry 0 of a face's list is its own plane; the others are those round it. */
 PO_INLINE po_rows po_listed_plane(const po_view *view, PO_GLOBAL const uint32_t *const lists[PO_LANES],
                                   po_index entry)
 {
-    PO_GLOBAL const double *planes[PO_LANES];
+    PO_GLOBAL const po_row *planes[PO_LANES];
     PO_EACH_LANE (i)
-        planes[i] = PO_SHAPE_ARRAY(double, view->other[i], lists[i][entry]);
-    return po_gather_rows(planes, 0);
+        planes[i] = PO_SHAPE_ARRAY(po_row, view->other[i], lists[i][entry]);
+    return po_gather_rows(planes);
 }
 
 /* Where each lane's edge meets its face; in the frame. Fails those of `lanes` where that is not a point of

@@ -1,4 +1,4 @@
-/* Step 3: duality. About an interior point p, the plane with normal n at distance h becomes the point n / h.
+/* Duality. About an interior point p, the plane with normal n at distance h becomes the point n / h.
  * The hull of those points has a vertex for each face of the overlap, and a facet for each vertex v, which
  * lies in the plane (v - p).x = 1.
  *
@@ -37,7 +37,7 @@ PO_INLINE po_leader po_rank_dual_points(po_span span, po_row interior, po_row ve
         const po_block planes = po_span_block(span, i);
         const po_wide height = po_block_heights(planes, vertex);
         const po_wide distance = po_wide_max(-po_block_heights(planes, interior), po_wide_splat(tolerance));
-        leader = po_challenge(leader, po_wide_keep(height > tolerance, height) / distance, positions);
+        leader = po_challenge(leader, po_wide_keep(height > tolerance, height / distance), positions);
     }
     return leader;
 }

@@ -5,8 +5,8 @@
 #ifndef PO_CORE_FEATURES_H
 #define PO_CORE_FEATURES_H
 
-#include "pair.h"
 #include "polytope.h"
+#include "support.h"
 
 /* Corners must come from po_snap with a grain of 1. Then the sides are exact, and the normal is accurate even
  * in an overlap as thin as a needle, where the plain cross product would cancel to noise. */
@@ -29,9 +29,9 @@ typedef struct po_sums {
     po_totals total;
 } po_sums;
 
-/* A contact in the frame. Only po_real fields: a lane is copied in by stride. */
+/* A contact in the frame, but for its depth. Only po_real fields: a lane is copied in by stride. */
 typedef struct po_features {
-    po_real state, volume, area, depth;
+    po_real state, volume, area;
     po_vec point, normal, moment;
 } po_features;
 
@@ -46,7 +46,7 @@ PO_INLINE po_sums po_no_sums(void)
 PO_INLINE po_features po_no_features(void)
 {
     const po_vec zero = po_vec_splat(0, 0, 0);
-    const po_features features = {zero.x, zero.x, zero.x, zero.x, zero, zero, zero};
+    const po_features features = {zero.x, zero.x, zero.x, zero, zero, zero};
     return features;
 }
 
@@ -139,9 +139,10 @@ PO_INLINE po_mask po_is_surely_thick(const po_sums *sums, po_real tolerance)
     return sums->total.volume > 12 * tolerance * po_dot(diagonal, diagonal);
 }
 
-/* The features of an overlap that has volume, but for its depth and, if it is enclosed, its normal. */
-PO_INLINE po_features po_features_of(const po_sums *sums, po_real tolerance)
+/* The features of an overlap that has volume, but for its normal if it is enclosed in a finite body. */
+PO_INLINE po_features po_features_of(const po_sums *sums, const po_pairs *pairs)
 {
+    const po_real tolerance = po_tolerance(&pairs->frame);
     const po_real twice_area = po_length(sums->total.area);
     const po_vec from_apex = po_scale(0.25 / (po_abs(sums->total.volume) + PO_TINY), sums->total.centre);
     /* Rounding moves the area vector by the girth, about surface / length, times the error in a vertex. */
@@ -151,9 +152,9 @@ PO_INLINE po_features po_features_of(const po_sums *sums, po_real tolerance)
     features.state = po_select(enclosed, po_splat(PO_ENCLOSED), po_splat(PO_OVERLAPPING));
     features.volume = sums->total.volume / 6;
     features.area = po_select(enclosed, po_splat(0), 0.5 * twice_area);
-    features.depth = po_splat(0);
     features.point = po_add(sums->apex, from_apex);
-    features.normal = po_scale(1 / (twice_area + PO_TINY), sums->total.area);
+    features.normal =
+        po_choose(pairs->wall, po_into_wall(), po_scale(1 / (twice_area + PO_TINY), sums->total.area));
     features.moment = po_add_scaled(po_scale(po_splat(1.0 / 6), sums->total.moment), po_splat(-0.5),
                                     po_cross(from_apex, sums->total.area));
     return features;

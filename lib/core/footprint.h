@@ -16,24 +16,47 @@ typedef struct po_footprint {
     int32_t count;
 } po_footprint;
 
+/* A surface to go over more than once: an outline, or else a hull whose vertices are listed. */
+typedef struct po_skin {
+    const po_outline *outline;
+    const po_polytope *hull;
+    PO_SCRATCH po_row *points;
+    po_index point_count; /* With a hull's dead slots. */
+    po_index part_count, mask;
+} po_skin;
+
+PO_INLINE void po_rewind(po_skin *skin, const po_pairs *pair)
+{
+    skin->mask = skin->outline ? 0 : po_begin_listing(skin->hull, pair);
+}
+
+/* Lists the triangles of a part, and returns how many. The parts must be taken in order. */
+PO_INLINE po_index po_list_part(const po_skin *skin, po_index part, po_listed_triangle list[3])
+{
+    if (!skin->outline)
+        return po_list_triangles(skin->hull, skin->mask, skin->hull->queue[part], list, 0);
+    list[0] = skin->outline->triangles[part];
+    return 1;
+}
+
 /* Over a triangle, the integral of x y is its area times (sum x sum y + sum of x y) / 12, over the corners.
  */
-PO_INLINE void po_find_moments(const po_polytope *p, const po_pairs *pair, const po_features *features,
+PO_INLINE void po_find_moments(po_skin *skin, const po_pairs *pair, const po_features *features,
                                po_footprint *f)
 {
     const po_matrix axes = {f->u, f->v, features->normal};
-    const po_index mask = po_begin_listing(p, pair);
+    po_rewind(skin, pair);
     double area = 0, u = 0, v = 0, uu = 0, uv = 0, vv = 0;
-    for (po_index i = 0; i < po_vertex_count(p); ++i) {
+    for (po_index i = 0; i < skin->part_count; ++i) {
         po_listed_triangle list[3];
-        const po_index count = po_list_triangles(p, mask, p->queue[i], list, 0);
-        po_weigh(p, pair, list, count);
+        const po_index count = po_list_part(skin, i, list);
+        po_weigh(skin->points, !skin->outline && skin->hull->flush, pair, list, count);
         for (po_index k = 0; k < count; ++k) {
             if (list[k].plane == 0)
                 continue;
             po_vec c[3];
             for (int n = 0; n < 3; ++n)
-                c[n] = po_turn(&axes, po_sub(po_point_at(p, list[k].corner[n]), features->point));
+                c[n] = po_turn(&axes, po_sub(po_rows_of(skin->points[list[k].corner[n]]).v, features->point));
             const po_vec sum = po_add(po_add(c[0], c[1]), c[2]), ab = po_sub(c[1], c[0]),
                          ac = po_sub(c[2], c[0]);
             const double part = -0.25 * list[k].plane * po_exact_difference(ab.x, ac.y, ab.y, ac.x);
@@ -61,31 +84,47 @@ PO_INLINE double po_facing(const po_pairs *pair, int32_t name, po_vec normal)
     return po_plane_body(name) ? -along : along;
 }
 
+/* Each body's plane that faces the other most squarely, and how squarely. */
+PO_INLINE void po_find_squarest(po_skin *skin, const po_pairs *pair, po_vec normal, int32_t names[2],
+                                double best[2])
+{
+    po_rewind(skin, pair);
+    for (po_index i = 0; i < skin->part_count; ++i) {
+        po_listed_triangle list[3];
+        for (po_index k = 0, count = po_list_part(skin, i, list); k < count; ++k) {
+            const int32_t body = po_plane_body(list[k].plane);
+            const double facing = po_facing(pair, list[k].plane, normal);
+            names[body] = facing > best[body] ? list[k].plane : names[body];
+            best[body] = po_max(facing, best[body]);
+        }
+    }
+}
+
 /* The reference plane is the one that faces the other body most squarely. The points are taken from the other
  * body's faces that face it nearly as well as its best, and their depths from the reference plane. Leaves in
- * p->heights each such vertex's depth, and -1 for the others. Returns the way from a vertex to that plane. */
-PO_INLINE po_vec po_find_depths(const po_polytope *p, const po_pairs *pair, po_vec normal)
+ * each such vertex's w its depth, and -1 in the others'. Returns the way from a vertex to that plane. */
+PO_INLINE po_vec po_find_depths(po_skin *skin, const po_pairs *pair, po_vec normal)
 {
     double best[2] = {0, 0};
     int32_t names[2] = {0, 0};
-    for (po_index i = 0; i < 3 * po_vertex_count(p); ++i) {
-        const int32_t name = p->facets[p->queue[i / 3]].corner[i % 3], body = po_plane_body(name);
-        const double facing = po_facing(pair, name, normal);
-        names[body] = facing > best[body] ? name : names[body];
-        best[body] = po_max(facing, best[body]);
-    }
+    po_find_squarest(skin, pair, normal, names, best);
     const int32_t reference = best[PO_FROM_B] > best[PO_FROM_A];
     const po_rows plane = po_plane_in_frame(pair, names[reference]);
-    for (po_index i = 0; i < po_vertex_count(p); ++i) {
-        const int32_t vertex = p->queue[i];
-        bool incident = best[!reference] == 0;
-        for (int k = 0; k < 3; ++k) {
-            const int32_t name = p->facets[vertex].corner[k];
-            incident |=
-                po_plane_body(name) != reference && po_facing(pair, name, normal) >= 0.9 * best[!reference];
+    for (po_index i = 0; i < skin->point_count; ++i)
+        skin->points[i].w = -1;
+    po_rewind(skin, pair);
+    for (po_index i = 0; i < skin->part_count; ++i) {
+        po_listed_triangle list[3];
+        for (po_index k = 0, count = po_list_part(skin, i, list); k < count; ++k) {
+            const bool incident =
+                best[!reference] == 0 || (po_plane_body(list[k].plane) != reference &&
+                                          po_facing(pair, list[k].plane, normal) >= 0.9 * best[!reference]);
+            for (int n = 0; incident && n < 3; ++n) {
+                PO_SCRATCH po_row *point = &skin->points[list[k].corner[n]];
+                point->w =
+                    po_max(-po_height(plane, po_rows_of(*point).v) / po_max(best[reference], 0x1p-50), 0);
+            }
         }
-        const double depth = -po_height(plane, po_point_at(p, vertex)) / po_max(best[reference], 0x1p-50);
-        p->heights[vertex] = incident ? po_max(depth, 0) : -1;
     }
     return reference ? po_negate(normal) : normal;
 }
@@ -105,36 +144,40 @@ PO_INLINE double po_spread_gain(const po_footprint *f, po_vec normal, po_vec poi
     return (fabs(ab) + fabs(bc) + fabs(ca) - fabs(ab + bc + ca)) / (2 * po_length(po_sub(a, b)));
 }
 
-PO_INLINE void po_find_points(const po_polytope *p, const po_pairs *pair, po_vec normal, po_footprint *f)
+PO_INLINE void po_find_points(po_skin *skin, const po_pairs *pair, po_vec normal, po_footprint *f)
 {
-    f->inward = po_find_depths(p, pair, normal);
+    f->inward = po_find_depths(skin, pair, normal);
     for (f->count = 0; f->count < 4; ++f->count) {
         double best = f->count ? 4 * po_tolerance(&pair->frame) : -1;
-        int32_t chosen = -1;
-        for (po_index i = 0; i < po_vertex_count(p); ++i) {
-            const int32_t vertex = p->queue[i];
-            const double gain = p->heights[vertex] < 0
-                                    ? -1
-                                    : po_spread_gain(f, normal, po_point_at(p, vertex), p->heights[vertex]);
-            chosen = gain > best ? vertex : chosen;
+        po_index chosen = -1;
+        for (po_index i = 0; i < skin->point_count; ++i) {
+            const po_rows point = po_rows_of(skin->points[i]);
+            const double gain = point.w < 0 ? -1 : po_spread_gain(f, normal, point.v, point.w);
+            chosen = gain > best ? i : chosen;
             best = po_max(gain, best);
         }
         if (chosen < 0)
             break;
-        f->points[f->count] = p->points[chosen];
-        f->points[f->count].w = p->heights[chosen];
+        f->points[f->count] = skin->points[chosen];
     }
 }
 
-/* The polytope's vertices must be listed. */
-PO_APART po_footprint po_footprint_of(const po_polytope *p, const po_pairs *pair, const po_features *features)
+/* Of the outline; or, if that is null, of the hull. */
+PO_APART po_footprint po_footprint_of(const po_outline *outline, const po_polytope *hull,
+                                      const po_pairs *pair, const po_features *features)
 {
     const po_ray ray = po_ray_of(features->normal, 0);
+    po_skin skin = {outline,
+                    hull,
+                    hull->points,
+                    outline ? outline->vertex_count : hull->used,
+                    outline ? outline->triangle_count : po_vertex_count(hull),
+                    0};
     po_footprint footprint;
     footprint.u = ray.axes.x;
     footprint.v = ray.axes.y;
-    po_find_moments(p, pair, features, &footprint);
-    po_find_points(p, pair, features->normal, &footprint);
+    po_find_moments(&skin, pair, features, &footprint);
+    po_find_points(&skin, pair, features->normal, &footprint);
     return footprint;
 }
 

@@ -7,7 +7,7 @@
 
 /* Corners run anticlockwise as seen from outside. Half-edge 4 f + i of facet f runs from its corner i to
  * its corner i + 1, and its twin is the same edge of the neighbouring facet. */
-typedef struct po_facet {
+typedef struct PO_WIDELY_LOADED po_facet {
     int32_t twin[3];
     int32_t mark; /* The caller's. */
     int32_t corner[3];

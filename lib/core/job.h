@@ -22,15 +22,17 @@ PO_INLINE po_job po_job_of(po_shape_ref a, PO_GLOBAL const po_pose *pose_a, po_s
                            PO_GLOBAL const po_pose *pose_b)
 {
     const po_index swap = a->rank > b->rank;
-#ifdef __OPENCL_C_VERSION__ /* On a GPU an indexed array goes to memory. */
-    const po_job job = {swap ? b : a, swap ? a : b, swap ? pose_b : pose_a, swap ? pose_a : pose_b, 0, 0, 0,
-                        swap ? -1 : 1};
-#else
     const po_shape_ref shapes[3] = {a, b, a};
     PO_GLOBAL const po_pose *const poses[3] = {pose_a, pose_b, pose_a};
     const double signs[2] = {1, -1};
-    const po_job job = {shapes[swap], shapes[swap + 1], poses[swap], poses[swap + 1], 0, 0, 0, signs[swap]};
-#endif
+    const po_job job = {PO_EITHER(shapes, swap),
+                        PO_EITHER(shapes + 1, swap),
+                        PO_EITHER(poses, swap),
+                        PO_EITHER(poses + 1, swap),
+                        0,
+                        0,
+                        0,
+                        PO_EITHER(signs, swap)};
     return job;
 }
 

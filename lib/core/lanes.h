@@ -29,7 +29,6 @@ typedef int po_wide_mask;
 #define po_wide_max po_one_max
 #define po_wide_abs fabs
 #define po_wide_bits po_one_bits
-#define po_wide_gather po_one_gather
 #else
 #include "simd.h"
 #define PO_WIDE_LANE(x, i) (x)[i]
@@ -59,16 +58,8 @@ PO_INLINE double po_one_fma(double a, double b, double c)
 #endif
 }
 
-PO_INLINE double po_one_min(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-PO_INLINE double po_one_max(double a, double b)
-{
-    return a > b ? a : b;
-}
-
+#define po_one_min po_lesser
+#define po_one_max po_greater
 #define po_one_abs fabs
 #define po_one_sqrt sqrt
 

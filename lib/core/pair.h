@@ -56,7 +56,7 @@ PO_INLINE po_real po_longest(po_vec v)
 PO_INLINE po_body po_gather_body(PO_GLOBAL const double *const poses[PO_LANES],
                                  PO_GLOBAL const double *const shapes[PO_LANES])
 {
-    const po_rows head = po_gather_rows(poses, 0), tail = po_gather_rows(poses, 4);
+    const po_rows head = po_gather_four(poses, 0), tail = po_gather_four(poses, 4);
     po_body body = {head.v, {head.w, tail.v}, tail.w, tail.w};
     po_real unit;
     po_gather(shapes, 0, &unit, &body.radius);

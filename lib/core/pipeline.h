@@ -1,6 +1,6 @@
-/* The three stages that take pairs from poses to contacts. A back end sorts pairs into lanes by what their
- * caches hold, and hands what a cached stage leaves over to the cold one. A cached stage's lanes may
- * repeat a job. */
+/* The stages that take pairs from poses to contacts: one for each kind of cache, and the cold one. A back end
+ * sorts pairs into lanes by their kinds, and hands what a cached stage leaves over to the cold one. A cached
+ * stage's lanes may repeat a job. */
 #ifndef PO_CORE_PIPELINE_H
 #define PO_CORE_PIPELINE_H
 
@@ -10,18 +10,8 @@
 #include "recall_curve.h"
 #include "recall_touch.h"
 
-enum { PO_CACHE_AXIS = 1, PO_CACHE_OVERLAP = 2 };
-
-/* What a job's cache claims to hold: PO_CACHE_EMPTY, or one of the above. */
-PO_INLINE int po_cache_kind(const po_job *job)
-{
-    const int key = job->cache ? po_memory_of(job)->head.header.key : PO_CACHE_EMPTY;
-    return key >= PO_FIRST_OVERLAP_KEY ? PO_CACHE_OVERLAP
-           : key >= PO_FIRST_AXIS_KEY  ? PO_CACHE_AXIS
-                                       : PO_CACHE_EMPTY;
-}
-
-/* Writes every lane's contact; one that is to be all zero needs po_report_nothing afterwards. */
+/* Writes every lane's contact but for its depth; one that is to be all zero needs po_report_nothing
+ * afterwards. */
 PO_INLINE void po_report(const po_job *const jobs[PO_LANES], const po_pairs *pairs, const po_world *world,
                          const po_features *f)
 {
@@ -36,19 +26,18 @@ PO_INLINE void po_report(const po_job *const jobs[PO_LANES], const po_pairs *pai
         jobs[i]->contact->status = PO_OK;
     }
     po_scatter(to, 0, cube * f->volume, square * f->area);
-    po_scatter(to, 2, world->unit * f->depth, point.x);
+    po_scatter(to, 2, po_splat(0), point.x);
     po_scatter(to, 4, point.y, point.z);
     po_scatter(to, 6, normal.x, normal.y);
     po_scatter(to, 8, normal.z, moment.x);
     po_scatter(to, 10, moment.y, moment.z);
 }
 
-/* Adds the depth in the lanes that overlap, unless it is not wanted, and reports. */
+/* Reports, and then adds the depth in the lanes that overlap, unless it is not wanted. */
 PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *pairs, const po_world *world,
-                           po_features *features, const po_simplex *simplex, po_mask overlapping,
+                           const po_features *features, const po_simplex *simplex, po_mask overlapping,
                            bool with_depth)
 {
-    features->normal = po_choose(pairs->wall, po_into_wall(), features->normal);
     po_report(jobs, pairs, world, features); /* First, so that the depth has the registers to itself. */
     if (with_depth && po_any(overlapping)) {
         PO_GLOBAL uint32_t *hints[PO_LANES] = {0};
@@ -64,7 +53,6 @@ PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *p
     }
 }
 
-/* For caches that hold an axis. Returns the bits of the lanes that it finished. */
 PO_STEP int po_stage_axis(const po_job *const jobs[PO_LANES])
 {
     po_pairs pairs;
@@ -87,19 +75,15 @@ PO_APART int po_stage_touch(const po_job *const jobs[PO_LANES])
     return po_bits(hit);
 }
 
-/* For caches that hold an overlap: all a surface, all a curve, or all a touch. Returns the bits of the lanes
- * that it finished. An enclosed pair is left for the cold stage, which finds its normal. */
-PO_STEP int po_stage_overlap(const po_job *const jobs[PO_LANES], bool with_depth)
+/* An enclosed pair is left for the cold stage, which finds its normal. */
+PO_STEP int po_stage_overlap(const po_job *const jobs[PO_LANES], int kind, bool with_depth)
 {
-    const int key = po_memory_of(jobs[0])->head.header.key;
-    if (PO_UNLIKELY(key >= PO_TOUCH_KEY))
-        return po_stage_touch(jobs);
     po_pairs pairs;
     po_world world;
     po_sums sums = po_no_sums();
     po_load_pairs(jobs, &pairs, &world);
     po_mask hit = world.valid;
-    if (PO_UNLIKELY(key >= PO_FIRST_CURVE_KEY)) {
+    if (PO_UNLIKELY(kind == PO_CACHE_CURVE)) {
         const po_pairs own_pairs = pairs; /* Copies, so that the common case can stay in registers. */
         po_sums own_sums = sums;
         hit &= po_mask_of(po_recall_curve(jobs, &own_pairs, &own_sums));
@@ -108,13 +92,23 @@ PO_STEP int po_stage_overlap(const po_job *const jobs[PO_LANES], bool with_depth
         hit &= po_recall_surface(jobs, &pairs, &sums);
     }
     sums.total.centre = po_choose(hit, sums.total.centre, po_vec_splat(0, 0, 0));
-    po_features features = po_features_of(&sums, po_tolerance(&pairs.frame));
+    po_features features = po_features_of(&sums, &pairs);
     hit &= features.area > 0;
     features.volume = po_select(hit, features.volume, po_splat(0));
     features.area = po_select(hit, features.area, po_splat(0));
     features.moment = po_choose(hit, features.moment, po_vec_splat(0, 0, 0));
     po_conclude(jobs, &pairs, &world, &features, 0, hit, with_depth);
     return po_bits(hit);
+}
+
+/* For caches that are all of one kind. Returns the bits of the lanes that it finished. */
+PO_INLINE int po_stage_cached(const po_job *const jobs[PO_LANES], int kind, bool with_depth)
+{
+    if (kind == PO_CACHE_AXIS)
+        return po_stage_axis(jobs);
+    if (PO_UNLIKELY(kind == PO_CACHE_TOUCH))
+        return po_stage_touch(jobs);
+    return kind == PO_CACHE_EMPTY ? 0 : po_stage_overlap(jobs, kind, with_depth);
 }
 
 /* The cold stage, between its two halves. There the back end runs po_solve on each lane of `unsolved`, in

@@ -14,6 +14,9 @@ typedef long int64_t;
 #define PO_SCRATCH __private /* A growing hull. Build with __global for those too large for that. */
 #endif
 typedef int po_index;
+/* array[index], for 0 or 1. On a GPU an indexed array would go to memory; on a CPU it spares a branch. */
+#define PO_EITHER(array, index) ((index) ? (array)[1] : (array)[0])
+#define PO_WIDELY_LOADED __attribute__((aligned(16))) /* Lets a GPU read it in loads of 16 bytes. */
 #define PO_UNROLL _Pragma("unroll")
 #define PO_FILL_WITH_MINUS_ONE(to, count)                                                                    \
     for (int filled = 0; filled < (count); ++filled)                                                         \
@@ -28,6 +31,8 @@ typedef int po_index;
 #include <string.h>
 #define PO_GLOBAL
 #define PO_SCRATCH
+#define PO_EITHER(array, index) (array)[index]
+#define PO_WIDELY_LOADED
 typedef ptrdiff_t po_index; /* As wide as an address, which spares an instruction at each use. */
 #define PO_UNROLL _Pragma("GCC unroll 8")
 #define PO_FILL_WITH_MINUS_ONE(to, count) memset(to, 0xff, (count) * sizeof *(to))
@@ -43,6 +48,17 @@ typedef ptrdiff_t po_index; /* As wide as an address, which spares an instructio
 #define PO_APART static __attribute__((noinline, unused))
 #define PO_RARE static __attribute__((cold, noinline, unused))
 #define PO_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* One instruction each, where fmin and fmax must mind NaN. */
+PO_INLINE double po_lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+PO_INLINE double po_greater(double a, double b)
+{
+    return a > b ? a : b;
+}
 
 /* Called where a loop ends by its bound, which no valid pair should cause. The soak test counts these. */
 #ifndef PO_CAP_REACHED

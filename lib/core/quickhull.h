@@ -1,4 +1,4 @@
-/* Step 4: quickhull of the dual points. One pair at a time.
+/* Step 4, for any pair: quickhull of the dual points (dual.h). One pair at a time.
  *
  * A's own dual hull is known from its shape, so it is the start, and only B's points are added. In real
  * space each of them cuts a piece off the polytope, and a new vertex is interpolated along an edge, which

@@ -13,7 +13,9 @@
 typedef struct po_recall {
     po_check check;
     po_cache_header header[PO_LANES];
-    po_row vertices[PO_LANES][1 << PO_CORNER_BITS]; /* The last is for lanes that have run out. */
+    /* Each lane's; the last is for lanes that have run out. Apart, so that the rest can be in a GPU's
+     * registers. */
+    po_row (*vertices)[1 << PO_CORNER_BITS];
 } po_recall;
 
 PO_INLINE void po_keep_vertex(po_recall *recall, po_sums *sums, const int32_t index[PO_LANES], po_vec vertex,
@@ -122,7 +124,9 @@ PO_INLINE void po_recall_triangles(const po_recall *recall, const po_pairs *pair
 PO_INLINE po_mask po_recall_surface(const po_job *const jobs[PO_LANES], const po_pairs *pairs, po_sums *sums)
 {
     const po_cache_header broken = {PO_CACHE_EMPTY, 0, 1, 1, 0, 0, 0, 0};
+    po_row vertices[PO_LANES][1 << PO_CORNER_BITS];
     po_recall recall;
+    recall.vertices = vertices;
     po_begin_check(&recall.check, jobs, &pairs->frame);
     PO_EACH_LANE (i) {
         recall.header[i] = recall.check.memory[i]->head.header;

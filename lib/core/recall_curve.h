@@ -66,12 +66,12 @@ PO_INLINE void po_take_step(po_check *check, const po_frame *frame, const uint32
     const po_vec point = po_check_crossing(check, &view, from, to, po_bits(weight > 0));
     po_add_segment(total, walk, frame->a_to_b.offset, point, weight);
 
-    PO_GLOBAL const double *planes[PO_LANES];
+    PO_GLOBAL const po_row *planes[PO_LANES];
     PO_EACH_LANE (i) {
         walk->faces[i][po_name_body((uint32_t)names[i])] = view.side[i]->neighbour;
-        planes[i] = (PO_GLOBAL const double *)(po_planes_of(view.own[i]) + view.side[i]->neighbour);
+        planes[i] = po_planes_of(view.own[i]) + view.side[i]->neighbour;
     }
-    const po_rows beyond = po_gather_rows(planes, 0);
+    const po_rows beyond = po_gather_rows(planes);
     const po_vec own_hub = po_scale(beyond.w, beyond.v),
                  own_middle = po_scale(po_splat(0.5), po_add(from, to));
     const po_vec hub = po_choose(view.from_b, own_hub, po_place(&frame->a_to_b, own_hub));
@@ -139,13 +139,13 @@ PO_INLINE po_rows po_sum_stars(po_check *check, const po_pairs *pairs, int body)
         }
         if (!lanes)
             return sum;
-        PO_GLOBAL const double *stars[PO_LANES];
+        PO_GLOBAL const po_row *stars[PO_LANES];
         int32_t indices[PO_LANES];
         PO_EACH_LANE (i) {
             indices[i] = vertices[i] & -(lanes >> i & 1);
-            stars[i] = (PO_GLOBAL const double *)(PO_SHAPE_ARRAY(po_row, own[i], own[i]->stars) + indices[i]);
+            stars[i] = PO_SHAPE_ARRAY(po_row, own[i], own[i]->stars) + indices[i];
         }
-        const po_rows star = po_gather_rows(stars, 0);
+        const po_rows star = po_gather_rows(stars);
         sum.v = po_add(sum.v, po_choose(po_mask_of(lanes), star.v, po_vec_splat(0, 0, 0)));
         sum.w += po_keep(po_mask_of(lanes), star.w);
         po_check_inside(check, body ? pairs->a : pairs->b,

@@ -1,8 +1,8 @@
 /* Writes an overlap into a cache as a surface (recall.h). One pair at a time.
  *
- * The hull has three planes at every vertex, so a body's vertex with more faces appears in it several times.
- * Here those become one. An overlap is left out if it is too large, if it has no crossing, or if planes that
- * meet only by rounding leave a vertex without a name. */
+ * An outline names its vertices. A hull has three planes at each, so a body's vertex with more faces appears
+ * in it several times. Here those become one. An overlap is left out if it is too large, if it has no
+ * crossing, or if planes that meet only by rounding leave a vertex without a name. */
 #ifndef PO_CORE_REMEMBER_H
 #define PO_CORE_REMEMBER_H
 
@@ -135,6 +135,15 @@ PO_INLINE bool po_name_vertices(po_draft *draft, const po_pairs *pair, const po_
     return true;
 }
 
+PO_INLINE void po_draft_triangle(po_draft *draft, int32_t body, int32_t a, int32_t b, int32_t c)
+{
+    draft->triangles[body][draft->triangle_counts[body]++] =
+        (uint16_t)(a | b << PO_CORNER_BITS | c << 2 * PO_CORNER_BITS);
+    ++draft->triangles_at[a][body];
+    ++draft->triangles_at[b][body];
+    ++draft->triangles_at[c][body];
+}
+
 PO_INLINE bool po_draft_triangles(po_draft *draft, const po_pairs *pair, const po_polytope *p)
 {
     const po_index mask = po_begin_listing(p, pair);
@@ -145,16 +154,10 @@ PO_INLINE bool po_draft_triangles(po_draft *draft, const po_pairs *pair, const p
         for (po_index k = 0; k < count; ++k) {
             const int32_t a = p->facets[list[k].corner[0]].tag, b = p->facets[list[k].corner[1]].tag,
                           c = p->facets[list[k].corner[2]].tag, body = po_plane_body(list[k].plane);
-            if (a == b || b == c || c == a || ++total > PO_CACHE_TRIANGLES)
-                continue;
-            draft->triangles[body][draft->triangle_counts[body]++] =
-                (uint16_t)(a | b << PO_CORNER_BITS | c << 2 * PO_CORNER_BITS);
-            ++draft->triangles_at[a][body];
-            ++draft->triangles_at[b][body];
-            ++draft->triangles_at[c][body];
+            if (a != b && b != c && c != a && ++total <= PO_CACHE_TRIANGLES)
+                po_draft_triangle(draft, body, a, b, c);
         }
     }
-    draft->header.triangle_count = (uint8_t)total;
     return total <= PO_CACHE_TRIANGLES;
 }
 
@@ -162,6 +165,8 @@ PO_INLINE bool po_draft_triangles(po_draft *draft, const po_pairs *pair, const p
 PO_INLINE void po_choose_apex(po_draft *draft)
 {
     int32_t best = 0;
+    draft->header.triangle_count =
+        (uint8_t)(draft->triangle_counts[PO_FROM_A] + draft->triangle_counts[PO_FROM_B]);
     for (int32_t i = 0; i < 2 * draft->header.vertex_count; ++i)
         best = po_most(best, draft->triangles_at[i / 2][i % 2] << 8 | i);
     draft->header.apex = (uint8_t)best;
@@ -174,7 +179,7 @@ PO_INLINE void po_write_draft(const po_draft *draft, const po_pairs *pair, PO_GL
     po_cache_header header = draft->header;
     const int32_t first = 2 * header.vertex_count, mask = (1 << PO_CORNER_BITS) - 1;
     const int32_t apex = header.apex / 2, own = header.apex % 2;
-    header.key = po_overlap_key(header.crossing_count, header.vertex_count);
+    header.key = po_surface_key(header.crossing_count, header.vertex_count);
     header.word_count = (uint8_t)((first + header.triangle_count + 7) / 8 * 2);
     memory->body.words[header.word_count - 2] = memory->body.words[header.word_count - 1] = 0;
     for (int32_t i = 0; i < header.vertex_count; ++i)
@@ -194,19 +199,47 @@ PO_INLINE void po_write_draft(const po_draft *draft, const po_pairs *pair, PO_GL
     memory->seal = po_seal(memory, pair->a[0], pair->b[0]);
 }
 
-/* The vertices must be listed. False, with the cache as it was, if the surface cannot be held. */
-PO_STEP bool po_remember_surface(const po_pairs *pair, const po_polytope *p, PO_GLOBAL po_memory *memory)
+PO_INLINE void po_begin_draft(po_draft *draft)
 {
     const po_cache_header empty = {0, 0, 0, 0, 0, 0, 0, 0};
+    draft->header = empty;
+    draft->triangle_counts[PO_FROM_A] = draft->triangle_counts[PO_FROM_B] = 0;
+}
+
+/* The vertices must be listed. Leaves the cache as it is if the surface cannot be held. */
+PO_STEP void po_remember_hull(const po_pairs *pair, const po_polytope *p, PO_GLOBAL po_memory *memory)
+{
     po_draft draft;
-    draft.header = empty;
-    draft.triangle_counts[PO_FROM_A] = draft.triangle_counts[PO_FROM_B] = 0;
+    po_begin_draft(&draft);
     if (po_vertex_count(p) > PO_MOST_FACETS_REMEMBERED || !po_name_vertices(&draft, pair, p) ||
         !po_draft_triangles(&draft, pair, p))
-        return false;
+        return;
     po_choose_apex(&draft);
     po_write_draft(&draft, pair, memory);
-    return true;
+}
+
+/* Likewise. It must have no more than PO_CACHE_VERTICES. */
+PO_STEP void po_remember_outline(const po_pairs *pair, const po_outline *o, PO_GLOBAL po_memory *memory)
+{
+    po_draft draft;
+    int32_t places[PO_CACHE_VERTICES];
+    po_begin_draft(&draft);
+    for (int crossings = 1; crossings >= 0; --crossings) {
+        draft.header.crossing_count = draft.header.vertex_count;
+        for (int32_t i = 0; i < o->vertex_count; ++i) {
+            const po_landmark landmark = o->landmarks[i];
+            if ((landmark.loop >= 0) == crossings &&
+                (places[i] = po_add_name(&draft, landmark.body, landmark.side, landmark.face)) < 0)
+                return;
+        }
+    }
+    for (int32_t i = 0; i < o->triangle_count; ++i) {
+        const po_listed_triangle triangle = o->triangles[i];
+        po_draft_triangle(&draft, po_plane_body(triangle.plane), places[triangle.corner[0]],
+                          places[triangle.corner[1]], places[triangle.corner[2]]);
+    }
+    po_choose_apex(&draft);
+    po_write_draft(&draft, pair, memory);
 }
 
 #endif

@@ -53,22 +53,32 @@ PO_INLINE po_span po_planes_near(po_shape_ref shape, po_row point)
                           point.z - shape->centre.z);
 }
 
+PO_INLINE po_block po_gather_block(PO_GLOBAL const po_row *const rows[PO_WIDE])
+{
+#if PO_WIDE == 1
+    const po_block block = {rows[0]->x, rows[0]->y, rows[0]->z, rows[0]->w};
+#else
+    const double *numbers[PO_WIDE];
+    PO_EACH_WIDE (i)
+        numbers[i] = (const double *)rows[i];
+    po_block block;
+    po_wide_gather(numbers, 0, &block.x, &block.y);
+    po_wide_gather(numbers, 2, &block.z, &block.w);
+#endif
+    return block;
+}
+
 PO_INLINE po_block po_span_block(po_span span, po_index start)
 {
-    po_block block;
     if (span.listed || PO_WIDE == 1) {
-        PO_GLOBAL const double *rows[PO_WIDE];
+        PO_GLOBAL const po_row *rows[PO_WIDE];
         PO_EACH_WIDE (i)
-            rows[i] = span.numbers + 4 * (span.listed ? span.list[start + i] : start);
-        po_wide_gather(rows, 0, &block.x, &block.y);
-        po_wide_gather(rows, 2, &block.z, &block.w);
-    } else {
-        PO_GLOBAL const double *column = span.numbers + (PO_WIDE < 4 ? po_column_place(start) : 4 * start);
-        block.x = po_wide_load_column(column);
-        block.y = po_wide_load_column(column + 4);
-        block.z = po_wide_load_column(column + 8);
-        block.w = po_wide_load_column(column + 12);
+            rows[i] = (PO_GLOBAL const po_row *)span.numbers + (span.listed ? span.list[start + i] : start);
+        return po_gather_block(rows);
     }
+    PO_GLOBAL const double *column = span.numbers + (PO_WIDE < 4 ? po_column_place(start) : 4 * start);
+    const po_block block = {po_wide_load_column(column), po_wide_load_column(column + 4),
+                            po_wide_load_column(column + 8), po_wide_load_column(column + 12)};
     return block;
 }
 

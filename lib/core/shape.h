@@ -23,7 +23,7 @@ enum {
 };
 
 /* A vertex (x, y, z; w is its own index), or a plane (the unit normal x, y, z; w is its offset). */
-typedef struct po_row {
+typedef struct PO_WIDELY_LOADED po_row {
     double x, y, z, w;
 } po_row;
 
@@ -51,9 +51,10 @@ PO_INLINE po_index po_column_place(po_index row)
 }
 
 /* A side of a face, running anticlockwise as seen from outside. */
-typedef struct po_side {
+typedef struct PO_WIDELY_LOADED po_side {
     int32_t from, to;  /* Vertices. */
     int32_t neighbour; /* The face beyond it. */
+    int32_t twin;      /* The same edge, as a side of that face. */
 } po_side;
 
 /* Every length in the block is in multiples of `unit`, so the core sees sizes near 1 whatever the user's. */
@@ -62,9 +63,9 @@ struct po_shape {
     double radius;        /* Of the farthest vertex from the origin: in [0.5, 1). */
     uint64_t fingerprint; /* A hash of the block, which ties a cache to the shape that it was made for. */
     uint64_t rank;        /* Orders the shapes of a pair: the face count, then bits of the fingerprint. */
-    uint32_t size;        /* Of the block, in bytes. */
-    uint32_t sides;       /* po_side[side_count], face after face, each face's in order. */
     po_row centre;        /* The centroid; w is its distance from the nearest plane. */
+    uint32_t size;        /* Of the block, in bytes. */
+    uint32_t sides; /* po_side[side_count], face after face, each face's in order; then zeros for a scan. */
     po_table vertices, planes;
     uint32_t first_sides; /* int32_t[faces + 1], where each face's sides start. */
     int32_t side_count;

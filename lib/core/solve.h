@@ -1,11 +1,13 @@
-/* The part of the pipeline that has no place in lanes, for one pair that GJK could not separate: the hull,
- * its features and the states. */
+/* The part of the pipeline that has no place in lanes, for one pair that GJK could not separate: the
+ * overlap's surface, its features and the states. */
 #ifndef PO_CORE_SOLVE_H
 #define PO_CORE_SOLVE_H
 
+#include "explore.h"
 #include "quickhull.h"
 #include "recall_curve.h"
 #include "recall_touch.h"
+#include "remember.h"
 #include "remember_curve.h"
 #include "surface.h"
 #include "way_out.h"
@@ -15,7 +17,7 @@
 /* The room that the search for a normal may use, where there is no area to give one. */
 enum { PO_WAY_OUT_CAPACITY = 256 };
 
-/* All features but the depth, and but the normal where there is no area. False for lack of room. */
+/* The features, but for the normal where there is no area. False for lack of room. */
 PO_STEP bool po_measure(po_polytope *polytope, const po_pairs *pair, po_row interior, po_features *features)
 {
     const double tolerance = po_tolerance(&pair->frame);
@@ -29,7 +31,7 @@ PO_STEP bool po_measure(po_polytope *polytope, const po_pairs *pair, po_row inte
             features->state = PO_TOUCHING;
             features->point = po_mean_vertex(&p);
         } else {
-            *features = po_features_of(&sums, tolerance);
+            *features = po_features_of(&sums, pair);
         }
     } else if (po_is_common_point(pair, po_rows_of(interior).v)) {
         /* Where surfaces meet at a low angle, a gap far below the tolerance can leave no vertex. */
@@ -40,17 +42,18 @@ PO_STEP bool po_measure(po_polytope *polytope, const po_pairs *pair, po_row inte
     return true;
 }
 
-/* All features but the depth. `memory` may be null. False for lack of room. */
-PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_GLOBAL po_memory *memory,
-                      po_features *features)
+/* All features. `memory` may be null. False for lack of room. */
+PO_STEP bool po_solve_by_hull(po_polytope *p, const po_pairs *pair, po_row interior,
+                              PO_GLOBAL po_memory *memory, po_features *features)
 {
     if (!po_measure(p, pair, interior, features))
         return false;
     if (features->area > 0) {
-        if (memory && !po_remember_surface(pair, p, memory) && !p->flush &&
-            po_is_large(features->volume, pair->frame.radius))
-            po_remember_curve(pair, p, memory);
-    } else if (features->state != PO_SEPARATED && !pair->wall) {
+        if (memory)
+            po_remember_hull(pair, p, memory);
+    } else if (pair->wall) {
+        features->normal = po_into_wall();
+    } else if (features->state != PO_SEPARATED) {
         const bool full_room = p->capacity >= PO_WAY_OUT_CAPACITY;
         const po_way_out way =
             po_find_way_out(p, pair, 0, full_room ? PO_WAY_OUT_CAPACITY : (int32_t)p->capacity);
@@ -61,6 +64,42 @@ PO_STEP bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_
     if (memory && features->state == PO_TOUCHING)
         po_remember_touch(pair, features, memory);
     return true;
+}
+
+enum { PO_SOLVED, PO_NEEDS_ROOM, PO_NEEDS_HULL };
+
+/* As po_solve_by_hull, for a pair in general position. Returns one of the above. */
+PO_STEP int po_solve_by_outline(const po_polytope *p, const po_pairs *pair, po_row interior,
+                                PO_GLOBAL po_memory *memory, po_outline *found, po_features *features)
+{
+    po_outline o = po_outline_in(p, pair); /* A copy that no store through the scratch can alias. */
+    if (!po_find_outline(&o, pair, interior)) {
+        const int32_t ample = po_ample_capacity(pair->a[0]->planes.count, pair->b[0]->planes.count);
+        const bool can_grow = p->capacity < po_least(ample, PO_MOST_OUTLINE_CAPACITY);
+        return o.is_full && can_grow ? PO_NEEDS_ROOM : PO_NEEDS_HULL;
+    }
+    const po_sums sums = po_sum_outline(&o);
+    *features = po_features_of(&sums, pair);
+    if (po_is_thin(&sums, po_tolerance(&pair->frame)) || features->area == 0)
+        return PO_NEEDS_HULL;
+    *found = o;
+    if (memory && o.vertex_count <= PO_CACHE_VERTICES)
+        po_remember_outline(pair, found, memory);
+    else if (memory && po_is_large(features->volume, pair->frame.radius))
+        po_remember_curve(pair, found, memory);
+    return PO_SOLVED;
+}
+
+/* By the outline where that serves, unless the caller wants the hull; then `found` is left without vertices.
+ * False for lack of room. */
+PO_INLINE bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, PO_GLOBAL po_memory *memory,
+                        bool by_hull, po_outline *found, po_features *features)
+{
+    found->vertex_count = 0;
+    const int outcome =
+        by_hull ? PO_NEEDS_HULL : po_solve_by_outline(p, pair, interior, memory, found, features);
+    return outcome == PO_NEEDS_HULL ? po_solve_by_hull(p, pair, interior, memory, features)
+                                    : outcome == PO_SOLVED;
 }
 
 #endif

@@ -27,10 +27,10 @@ PO_INLINE po_vec po_into_wall(void)
 
 PO_INLINE po_rows po_gather_vertices(const po_shape_ref shapes[PO_LANES], const int32_t indices[PO_LANES])
 {
-    PO_GLOBAL const double *from[PO_LANES];
+    PO_GLOBAL const po_row *from[PO_LANES];
     PO_EACH_LANE (i)
-        from[i] = (PO_GLOBAL const double *)(po_vertices_of(shapes[i]) + indices[i]);
-    return po_gather_rows(from, 0);
+        from[i] = po_vertices_of(shapes[i]) + indices[i];
+    return po_gather_rows(from);
 }
 
 PO_INLINE po_corner po_corner_at(const po_pairs *pairs, const int32_t of_a[PO_LANES],
@@ -40,6 +40,16 @@ PO_INLINE po_corner po_corner_at(const po_pairs *pairs, const int32_t of_a[PO_LA
     const po_corner corner = {po_sub(po_place(&pairs->frame.a_to_b, a.v), b.v),
                               po_fma(a.w, po_splat(PO_NAME_OF_A), b.w)};
     return corner;
+}
+
+PO_INLINE po_corner po_named_corner(const po_pairs *pairs, po_real name)
+{
+    int32_t of_a[PO_LANES], of_b[PO_LANES];
+    PO_EACH_LANE (i) {
+        of_a[i] = (int32_t)((uint64_t)(int64_t)PO_LANE(name, i) / PO_NAME_OF_A);
+        of_b[i] = (int32_t)((uint64_t)(int64_t)PO_LANE(name, i) % PO_NAME_OF_A);
+    }
+    return po_corner_at(pairs, of_a, of_b);
 }
 
 PO_INLINE po_vec po_corner_on_b(const po_pairs *pairs, const po_corner *corner)
@@ -100,10 +110,10 @@ PO_INLINE po_mask po_axis_separates(const po_pairs *pairs, po_vec axis)
 
 PO_INLINE po_vec po_gather_centres(const po_shape_ref shapes[PO_LANES])
 {
-    PO_GLOBAL const double *from[PO_LANES];
+    PO_GLOBAL const po_row *from[PO_LANES];
     PO_EACH_LANE (i)
-        from[i] = (PO_GLOBAL const double *)&shapes[i]->centre;
-    return po_gather_rows(from, 0).v;
+        from[i] = &shapes[i]->centre;
+    return po_gather_rows(from).v;
 }
 
 /* A's centre less B's: a point deep inside A - B. */

@@ -1,8 +1,9 @@
-/* From a finished hull to the sums over its surface. One pair at a time. */
+/* From a finished outline or hull to the sums over its surface. One pair at a time. */
 #ifndef PO_CORE_SURFACE_H
 #define PO_CORE_SURFACE_H
 
 #include "features.h"
+#include "outline.h"
 
 #if PO_LANES == 1
 
@@ -30,18 +31,51 @@ PO_INLINE po_index po_begin_listing(const po_polytope *p, const po_pairs *pair)
 
 enum { PO_TRIANGLES_AT_ONCE = PO_WIDE == 1 ? 1 : 96 };
 
-/* Turns the triangles' planes into weights: A's faces weigh nothing here, B's -1 and shared ones -1/2. */
-PO_INLINE void po_weigh(const po_polytope *p, const po_pairs *pair, po_listed_triangle *list, po_index count)
+/* Turns the triangles' planes into weights: A's faces weigh nothing here, B's -1 and shared ones -1/2. Only
+ * if the surface is `flush` can there be shared ones. */
+PO_INLINE void po_weigh(PO_SCRATCH const po_row *points, bool flush, const po_pairs *pair,
+                        po_listed_triangle *list, po_index count)
 {
     for (po_index i = 0; i < count; ++i)
         list[i].plane = 2 * po_plane_body(list[i].plane);
-    for (po_index i = 0; PO_UNLIKELY(p->flush) && i < count; ++i) {
-        const po_vec a = po_point_at(p, list[i].corner[0]);
-        const po_triangle triangle =
-            po_triangle_of(a, a, po_point_at(p, list[i].corner[1]), po_point_at(p, list[i].corner[2]));
+    for (po_index i = 0; PO_UNLIKELY(flush) && i < count; ++i) {
+        const po_vec a = po_rows_of(points[list[i].corner[0]]).v;
+        const po_triangle triangle = po_triangle_of(a, a, po_rows_of(points[list[i].corner[1]]).v,
+                                                    po_rows_of(points[list[i].corner[2]]).v);
         if (po_is_shared(pair, a, &triangle, 1, list[i].plane / 2))
             list[i].plane = 1;
     }
+}
+
+PO_INLINE void po_set_box(po_sums *sums, po_quad low, po_quad high)
+{
+    po_row box[2];
+    po_quad_store(&box[0], low);
+    po_quad_store(&box[1], high);
+    sums->low = po_rows_of(box[0]).v;
+    sums->high = po_rows_of(box[1]).v;
+}
+
+PO_INLINE po_sums po_sum_outline(const po_outline *o)
+{
+    po_listed_triangle list[PO_TRIANGLES_AT_ONCE + PO_WIDE];
+    po_sums sums = po_no_sums();
+    for (int32_t first = 0; first < o->triangle_count; first += PO_TRIANGLES_AT_ONCE) {
+        const int32_t count = po_least(o->triangle_count - first, PO_TRIANGLES_AT_ONCE);
+        for (int32_t i = 0; i < count; ++i) {
+            list[i] = o->triangles[first + i];
+            list[i].plane = 2 * po_plane_body(list[i].plane); /* As po_weigh. */
+        }
+        PO_SUM_IN_LANES(o->points, 0, list, count, (double *)&sums.total);
+    }
+    po_quad low = po_quad_load(&o->points[0]), high = low;
+    for (int32_t i = 1; i < o->vertex_count; ++i) {
+        low = po_quad_min(low, po_quad_load(&o->points[i]));
+        high = po_quad_max(high, po_quad_load(&o->points[i]));
+    }
+    sums.apex = po_rows_of(o->points[0]).v;
+    po_set_box(&sums, low, high);
+    return sums;
 }
 
 /* The polytope must have a vertex. Leaves them listed in p->queue. */
@@ -60,15 +94,11 @@ PO_INLINE po_sums po_sum_polytope(const po_polytope *p, const po_pairs *pair)
             high = po_quad_max(high, po_quad_load(&p->points[p->queue[i]]));
             count = po_list_triangles(p, mask, p->queue[i], list, count);
         }
-        po_weigh(p, pair, list, count);
+        po_weigh(p->points, p->flush, pair, list, count);
         PO_SUM_IN_LANES(p->points, apex, list, count, (double *)&sums.total);
     }
-    po_row box[2];
-    po_quad_store(&box[0], low);
-    po_quad_store(&box[1], high);
     sums.apex = po_point_at(p, apex);
-    sums.low = po_rows_of(box[0]).v;
-    sums.high = po_rows_of(box[1]).v;
+    po_set_box(&sums, low, high);
     return sums;
 }
 

@@ -160,8 +160,15 @@ PO_INLINE po_rows po_pull_back(const po_placement *p, po_rows plane)
     return pulled;
 }
 
+/* The same row in every lane. */
+PO_INLINE po_rows po_rows_of(po_row row)
+{
+    const po_rows rows = {po_vec_splat(row.x, row.y, row.z), po_splat(row.w)};
+    return rows;
+}
+
 /* Four doubles from each lane's address. */
-PO_INLINE po_rows po_gather_rows(PO_GLOBAL const double *const from[PO_LANES], int offset)
+PO_INLINE po_rows po_gather_four(PO_GLOBAL const double *const from[PO_LANES], int offset)
 {
     po_rows rows;
     po_gather(from, offset, &rows.v.x, &rows.v.y);
@@ -169,11 +176,17 @@ PO_INLINE po_rows po_gather_rows(PO_GLOBAL const double *const from[PO_LANES], i
     return rows;
 }
 
-/* The same row in every lane. */
-PO_INLINE po_rows po_rows_of(po_row row)
+PO_INLINE po_rows po_gather_rows(PO_GLOBAL const po_row *const from[PO_LANES])
 {
-    const po_rows rows = {po_vec_splat(row.x, row.y, row.z), po_splat(row.w)};
+#if PO_LANES == 1 /* By fields: on a copy of the struct, the compiler of NVIDIA's driver 580 never ends. */
+    const po_rows rows = {{from[0]->x, from[0]->y, from[0]->z}, from[0]->w};
     return rows;
+#else
+    const double *numbers[PO_LANES];
+    PO_EACH_LANE (i)
+        numbers[i] = (const double *)from[i];
+    return po_gather_four(numbers, 0);
+#endif
 }
 
 PO_INLINE po_row po_lane_of(po_vec v, po_index lane)
@@ -186,14 +199,6 @@ PO_INLINE po_row po_lane_of(po_vec v, po_index lane)
 /* Each lane's point from, and to, a row in scratch or on the stack. Macros, as on a device those are address
  * spaces of their own. */
 #if PO_LANES > 1
-PO_INLINE po_vec po_load_points(const po_row *const from[PO_LANES])
-{
-    const double *numbers[PO_LANES];
-    PO_EACH_LANE (i)
-        numbers[i] = (const double *)from[i];
-    return po_gather_rows(numbers, 0).v;
-}
-
 PO_INLINE void po_store_points(po_row *const to[PO_LANES], po_vec points)
 {
     double *numbers[PO_LANES];
@@ -203,7 +208,7 @@ PO_INLINE void po_store_points(po_row *const to[PO_LANES], po_vec points)
     po_scatter(numbers, 2, points.z, points.z);
 }
 
-#define PO_LOAD_POINTS po_load_points
+#define PO_LOAD_POINTS(from) po_gather_rows(from).v
 #define PO_STORE_POINTS po_store_points
 #else
 #define PO_LOAD_POINTS(from) po_rows_of(*(from)[0]).v

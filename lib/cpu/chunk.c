@@ -5,13 +5,11 @@
 #include "core/pipeline.h"
 #include "lane_solver.h"
 
-enum { EMPTY, AXES, SURFACES, CURVES, TOUCHES, KINDS };
-
 typedef struct chunk {
     po_job jobs[PO_CHUNK];
     const po_job *order[PO_CHUNK];
     const po_job *cold[PO_CHUNK + PO_LANES];
-    int32_t ends[KINDS]; /* In `order`. */
+    int32_t starts[PO_CACHE_KINDS + 1]; /* In `order`. */
     int32_t cold_count;
     bool with_depth, all_valid;
 } chunk;
@@ -62,11 +60,10 @@ static void sort_jobs(chunk *c, int32_t count)
         starts[key] = (uint16_t)sum;
         sum += with_key;
     }
-    c->ends[EMPTY] = c->cold_count = starts[PO_FIRST_AXIS_KEY];
-    c->ends[AXES] = starts[PO_FIRST_OVERLAP_KEY];
-    c->ends[SURFACES] = starts[PO_FIRST_CURVE_KEY];
-    c->ends[CURVES] = starts[PO_TOUCH_KEY];
-    c->ends[TOUCHES] = count;
+    for (int kind = 0; kind < PO_CACHE_KINDS; ++kind)
+        c->starts[kind] = starts[po_first_key(kind)];
+    c->starts[PO_CACHE_KINDS] = count;
+    c->cold_count = c->starts[PO_CACHE_AXIS];
     for (po_index i = 0; i < count; ++i)
         c->order[starts[keys[i]]++] = &c->jobs[i];
     for (po_index i = 0; i < c->cold_count; ++i)
@@ -74,17 +71,17 @@ static void sort_jobs(chunk *c, int32_t count)
 }
 
 /* Runs a cached stage, and passes its misses on. */
-PO_INLINE void run_cached(chunk *c, const po_job *const *jobs, int32_t count, int kind)
+PO_INLINE void run_cached(chunk *c, int kind)
 {
+    const po_job *const *jobs = c->order + c->starts[kind];
+    const int32_t count = c->starts[kind + 1] - c->starts[kind];
     for (int32_t first = 0; first < count; first += PO_LANES) {
         const int32_t filled = po_least(count - first, PO_LANES);
         const po_job *lanes[PO_LANES];
         PO_EACH_LANE (i)
             lanes[i] = jobs[first + po_least(i, filled - 1)];
-        const int done =
-            kind == PO_CACHE_AXIS ? po_stage_axis(lanes) : po_stage_overlap(lanes, c->with_depth);
-        for (int missed = ~done & ((1 << filled) - 1); missed; missed &= missed - 1)
-            c->cold[c->cold_count++] = lanes[PO_LOWEST_BIT((uint64_t)missed)];
+        PO_EACH_LANE_OF (i, ~po_stage_cached(lanes, kind, c->with_depth) & ((1 << filled) - 1))
+            c->cold[c->cold_count++] = lanes[i];
     }
 }
 
@@ -92,8 +89,7 @@ static void run_cold_lanes(chunk *c, const po_job *const *jobs, int32_t filled)
 {
     po_cold cold;
     po_begin_cold(jobs, &cold);
-    for (int left = cold.unsolved & ((1 << filled) - 1); left; left &= left - 1) {
-        const int i = PO_LOWEST_BIT((uint64_t)left);
+    PO_EACH_LANE_OF (i, cold.unsolved & ((1 << filled) - 1)) {
         const po_lane lane = {(const double *)&cold.pairs.frame + i, (double *)&cold.features + i, PO_LANES};
         cold.status[i] = PO_FOR_ISA(solve_lane)(jobs[i], lane, po_lane_of(cold.interior, i));
     }
@@ -127,9 +123,8 @@ bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size
     c.cold_count = 0;
     if (batch->caches) {
         sort_jobs(&c, job_count);
-        run_cached(&c, c.order + c.ends[EMPTY], c.ends[AXES] - c.ends[EMPTY], PO_CACHE_AXIS);
-        for (int kind = SURFACES; kind < KINDS; ++kind)
-            run_cached(&c, c.order + c.ends[kind - 1], c.ends[kind] - c.ends[kind - 1], PO_CACHE_OVERLAP);
+        for (int kind = PO_CACHE_AXIS; kind < PO_CACHE_KINDS; ++kind)
+            run_cached(&c, kind);
     } else {
         for (int32_t i = 0; i < job_count; ++i)
             c.cold[c.cold_count++] = &c.jobs[i];

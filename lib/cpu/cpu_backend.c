@@ -7,10 +7,9 @@
 
 #include "dispatch.h"
 #include "memory.h"
+#include "shape/sketch.h"
 #include "sized.h"
 #include "slots.h"
-
-enum { MOST_THREADS = 4096 };
 
 typedef struct cpu_backend {
     po_backend base;
@@ -27,13 +26,15 @@ static po_shape **shapes_of(const cpu_backend *cpu)
 static po_status add_shape(po_backend *backend, const po_shape *shape, uint32_t *index)
 {
     cpu_backend *cpu = (cpu_backend *)backend;
-    po_shape *copy = po_allocate_aligned(PO_SHAPE_ALIGNMENT, shape->size);
-    const po_status status = copy ? po_slots_take(&cpu->slots, sizeof(po_shape *), index) : PO_ERROR_MEMORY;
+    po_shape *copy;
+    po_status status = po_shape_copy(shape, &copy);
+    if (status == PO_OK)
+        status = po_slots_take(&cpu->slots, sizeof(po_shape *), index);
     if (status != PO_OK) {
         po_free_aligned(copy);
         return status;
     }
-    shapes_of(cpu)[*index] = memcpy(copy, shape, shape->size);
+    shapes_of(cpu)[*index] = copy;
     return PO_OK;
 }
 
@@ -93,7 +94,7 @@ po_status po_backend_create_cpu(const po_cpu_options *options, po_backend **back
     int32_t isa = 0;
     po_status status = po_read_sized(&known, sizeof known, options, sizeof(size_t));
     if (status == PO_OK)
-        status = known.threads > MOST_THREADS ? PO_ERROR_LIMIT : po_choose_isa(known.isa, &isa);
+        status = known.threads > PO_MOST_THREADS ? PO_ERROR_LIMIT : po_choose_isa(known.isa, &isa);
     if (status != PO_OK)
         return status;
     cpu_backend *cpu = malloc(sizeof *cpu);

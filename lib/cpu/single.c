@@ -15,17 +15,25 @@ typedef struct solving {
     po_footprint *footprint; /* NULL unless it is wanted. */
 } solving;
 
+/* A hull is the quicker for few faces, but is cached only as a surface.
+ */
+static bool prefers_hull(const po_pairs *pair, const solving *s)
+{
+    enum { FEW_FACES = 32, FACES_THAT_ALWAYS_FIT = (PO_CACHE_VERTICES + 4) / 2 };
+    const int32_t faces = pair->a[0]->planes.count + pair->b[0]->planes.count;
+    return faces <= (s->memory ? FACES_THAT_ALWAYS_FIT : FEW_FACES);
+}
+
 static __attribute__((noinline)) bool solve_in(po_polytope *polytope, const po_pairs *pair, void *context)
 {
     const solving *s = context;
-    if (!po_solve(polytope, pair, s->interior, s->memory, s->features)) {
+    po_outline outline;
+    if (!po_solve(polytope, pair, s->interior, s->memory, prefers_hull(pair, s), &outline, s->features)) {
         *s->features = po_no_features();
         return false;
     }
-    if (s->footprint && s->features->area > 0) {
-        s->features->normal = po_choose(pair->wall, po_into_wall(), s->features->normal); /* As reported. */
-        *s->footprint = po_footprint_of(polytope, pair, s->features);
-    }
+    if (s->footprint && s->features->area > 0)
+        *s->footprint = po_footprint_of(outline.vertex_count ? &outline : NULL, polytope, pair, s->features);
     return true;
 }
 
@@ -55,9 +63,7 @@ po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interio
 
 static po_status collide(const po_job *job)
 {
-    const int kind = po_cache_kind(job);
-    if (kind == PO_CACHE_AXIS ? po_stage_axis(&job)
-                              : kind == PO_CACHE_OVERLAP && po_stage_overlap(&job, true))
+    if (po_stage_cached(&job, po_cache_kind(job), true))
         return PO_OK;
     po_cold cold;
     po_begin_cold(&job, &cold);

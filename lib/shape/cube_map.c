@@ -59,10 +59,11 @@ static bool is_loose(const painter *p, int32_t face, int32_t neighbour)
 static void add_backing(const painter *p, int32_t face, int32_t side, cone *c)
 {
     const po_mesh *mesh = p->mesh;
-    const int32_t twin = mesh->twins[side], neighbour = mesh->sides[side].neighbour;
+    const int32_t twin = mesh->sides[side].twin, neighbour = mesh->sides[side].neighbour;
     const int32_t after =
         twin + 1 < mesh->first_sides[neighbour + 1] ? twin + 1 : mesh->first_sides[neighbour];
-    const int32_t others[] = {mesh->twins[mesh->around[twin]], after, mesh->leaving[mesh->sides[side].from]};
+    const int32_t others[] = {mesh->sides[mesh->around[twin]].twin, after,
+                              mesh->leaving[mesh->sides[side].from]};
     for (int i = 0; i < 3 && c->count < MOST_RIVALS; ++i)
         add_rival(p, face, mesh->sides[others[i]].neighbour, c);
 }

@@ -13,7 +13,7 @@ typedef struct half_space {
     po_row planes[2];
     double plane_columns[4 * PO_TABLE_PADDING];
     int32_t first_sides[2];
-    po_side side;
+    _Alignas(PO_SHAPE_ALIGNMENT) po_side sides[PO_TABLE_PADDING];
     uint32_t neighbours[PO_NEIGHBOUR_LIST];
 } half_space;
 
@@ -43,7 +43,7 @@ po_status po_shape_half_space(po_shape **shape)
                    .rows = offsetof(half_space, planes),
                    .columns = offsetof(half_space, plane_columns)},
         .first_sides = offsetof(half_space, first_sides),
-        .sides = offsetof(half_space, side),
+        .sides = offsetof(half_space, sides),
         .side_count = 1,
         .stars = offsetof(half_space, zeros),
         .neighbours = offsetof(half_space, neighbours),
@@ -53,7 +53,8 @@ po_status po_shape_half_space(po_shape **shape)
     block->plane_columns[8] = 1;
     for (int i = 1; i < PO_TABLE_PADDING; ++i)
         block->plane_columns[po_column_place(i) + 12] = block->planes[1].w;
-    for (int k = 0; k < PO_NEIGHBOUR_LIST; ++k) /* Its face has no neighbours, so the filler stands in. */
+    block->sides[0].neighbour = 1; /* Its face has no neighbours, so the filler stands in. */
+    for (int k = 0; k < PO_NEIGHBOUR_LIST; ++k)
         block->neighbours[k] = offsetof(half_space, planes) + (k > 0 ? sizeof(po_row) : 0);
     block->first_sides[1] = 1;
     *shape = &block->head;

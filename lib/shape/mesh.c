@@ -74,8 +74,7 @@ static void trace_face(const tracer *t, int32_t face, po_mesh *mesh)
             edge = next_on_border(facets, edge);
             to = t->numbers[po_edge_start(facets, edge)];
         } while (to == DROPPED);
-        mesh->sides[side] = (po_side){from, to, facets[po_edge_face(facets, twin)].mark};
-        mesh->twins[side] = twin;
+        mesh->sides[side] = (po_side){from, to, facets[po_edge_face(facets, twin)].mark, twin};
         mesh->leaving[from] = side++;
     } while (edge != t->starts[face]);
     mesh->first_sides[face + 1] = side;
@@ -87,13 +86,13 @@ static po_status trace_faces(const tracer *t, po_mesh *mesh)
     for (int32_t face = 0; face < mesh->face_count; ++face)
         trace_face(t, face, mesh);
     for (int32_t side = 0; side < mesh->side_count; ++side)
-        mesh->twins[side] = t->sides_at[mesh->twins[side]];
+        mesh->sides[side].twin = t->sides_at[mesh->sides[side].twin];
     for (int32_t face = 0; face < mesh->face_count; ++face) {
         const int32_t first = mesh->first_sides[face], end = mesh->first_sides[face + 1];
         if (end - first < 3)
             return PO_ERROR_FLAT;
         for (int32_t side = first, previous = end - 1; side < end; previous = side++)
-            mesh->around[side] = mesh->twins[previous];
+            mesh->around[side] = mesh->sides[previous].twin;
     }
     return PO_OK;
 }
@@ -108,7 +107,6 @@ static po_status trace(tracer *t, po_pool *scratch, po_pool *pool, po_mesh *mesh
     mesh->planes = t->planes;
     mesh->first_sides = PO_TAKE(pool, int32_t, facet_count + 1);
     mesh->sides = PO_TAKE(pool, po_side, 3 * facet_count);
-    mesh->twins = PO_TAKE(pool, int32_t, 3 * facet_count);
     mesh->around = PO_TAKE(pool, int32_t, 3 * facet_count);
     mesh->leaving = PO_TAKE(pool, int32_t, t->hull.point_count);
     if (scratch->failed || pool->failed)

@@ -11,7 +11,6 @@ typedef struct po_mesh {
     po_row *planes;
     int32_t *first_sides; /* Where each face's sides start, and where the last one's end. */
     po_side *sides;
-    int32_t *twins;   /* For each side, the same edge of the neighbouring face. */
     int32_t *around;  /* For each side, the next that leaves the same vertex, anticlockwise. */
     int32_t *leaving; /* For each vertex, a side that leaves it. */
 } po_mesh;

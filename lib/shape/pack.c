@@ -86,7 +86,7 @@ static void plan(struct po_shape *head, const po_mesh *mesh, const po_cube_map m
     head->side_count = mesh->side_count;
     head->dual_count = 2 * mesh->face_count - 4;
     head->first_sides = reserve(head, mesh->face_count + 1, sizeof(int32_t));
-    head->sides = reserve(head, mesh->side_count, sizeof(po_side));
+    head->sides = reserve(head, mesh->side_count + PO_TABLE_PADDING - 1, sizeof(po_side));
     head->neighbours = reserve(head, neighbour_lists(mesh), PO_NEIGHBOUR_LIST * sizeof(uint32_t));
     head->stars = mesh->vertex_count <= PO_MOST_STARS ? reserve(head, mesh->vertex_count, sizeof(po_row)) : 0;
     head->dual = reserve(head, head->dual_count, sizeof(po_facet));
@@ -176,7 +176,7 @@ static void write_dual(const po_mesh *mesh, po_facet *dual, int32_t *edges)
     for (int32_t vertex = 0; vertex < mesh->vertex_count; ++vertex)
         write_fan(mesh, vertex, dual, &next_free, edges);
     for (int32_t side = 0; side < mesh->side_count; ++side)
-        dual[po_edge_facet(edges[side])].twin[po_edge_side(edges[side])] = edges[mesh->twins[side]];
+        dual[po_edge_facet(edges[side])].twin[po_edge_side(edges[side])] = edges[mesh->sides[side].twin];
 }
 
 /* Four multiply-and-fold hashes side by side, since one would wait on its own multiplications. */

@@ -8,9 +8,7 @@ static bool is_hit(const couple *c, po_cache cache)
     job.cache = &cache;
     job.contact = &contact;
     const po_job *jobs = &job;
-    const int kind = po_cache_kind(&job);
-    if (kind == PO_CACHE_EMPTY ||
-        !(kind == PO_CACHE_AXIS ? po_stage_axis(&jobs) : po_stage_overlap(&jobs, true)))
+    if (!po_stage_cached(&jobs, po_cache_kind(&job), true))
         return false;
     const po_contact cold = contact_of(c, NULL);
     assert_same_contact(&contact, &cold, 1e-12);

@@ -1,10 +1,11 @@
 find_package(OpenCL QUIET)
 find_package(Threads QUIET)
+find_package(OpenMP QUIET COMPONENTS C)
 
 polyoverlap_add_test(opencl crowd.c driver.c main.c test_batches.c test_devices.c test_faults.c test_resident.c
   $<TARGET_OBJECTS:polyoverlap_opencl_objects>)
 target_include_directories(test_opencl PRIVATE ${PROJECT_SOURCE_DIR}/opencl)
-target_link_libraries(test_opencl PRIVATE OpenCL::OpenCL Threads::Threads)
+target_link_libraries(test_opencl PRIVATE OpenCL::OpenCL Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 
 # The linker sends each function that driver.c wraps there.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS driver.c)

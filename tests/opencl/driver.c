@@ -152,11 +152,11 @@ WRAP(cl_int, clGetDeviceInfo, (cl_device_id id, cl_uint what, size_t room, void 
     if (!driver.devices)
         return __real_clGetDeviceInfo(id, what, room, value, size);
     const disguise *looks = id == driver_device ? driver.devices : (const disguise *)id;
-    if (looks->is_headless_nvidia &&
-        (what == CL_DEVICE_EXTENSIONS || what == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV)) {
-        const char extensions[] = "cl_khr_fp64 cl_nv_compiler_options cl_nv_device_attribute_query";
+    if (what == CL_DEVICE_EXTENSIONS || what == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) {
+        const char *extensions =
+            looks->is_headless_nvidia ? "cl_nv_compiler_options cl_nv_device_attribute_query" : "";
         if (size)
-            *size = sizeof extensions;
+            *size = strlen(extensions) + 1;
         if (value)
             memcpy(value, what == CL_DEVICE_EXTENSIONS ? (const void *)extensions : &(cl_bool){CL_FALSE},
                    room);

@@ -51,7 +51,7 @@ static void check_loops(const po_shape *shape)
             vertices[side.from].last = face + 1;
             ++vertices[side.from].faces;
             const int32_t twin = side_between(shape, side.neighbour, face);
-            REQUIRE(twin >= 0 && sides[twin].from == side.to && sides[twin].to == side.from);
+            REQUIRE(twin == side.twin && sides[twin].from == side.to && sides[twin].to == side.from);
         }
     }
     for (int32_t vertex = 0; vertex < shape->vertices.count; ++vertex)
