@@ -12,6 +12,8 @@ typedef struct chunk {
     int32_t starts[PO_CACHE_KINDS + 1]; /* In `order`. */
     int32_t cold_count;
     bool with_depth, all_valid;
+    const po_batch *batch;
+    size_t ahead; /* The next pair to fetch. */
 } chunk;
 
 void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_triangle *list, po_index count,
@@ -70,6 +72,34 @@ static void sort_jobs(chunk *c, int32_t count)
         c->cold[i] = c->order[i];
 }
 
+/* Asks for the lines that hold these bytes, whatever their alignment, but for perhaps the last. */
+PO_INLINE void fetch(const void *first, int bytes)
+{
+    enum { LINE = 64, INTO_LEVEL_2 = 2 };
+    PO_UNROLL for (int offset = 0; offset < bytes; offset += LINE)
+        __builtin_prefetch((const char *)first + offset, 0, INTO_LEVEL_2);
+}
+
+/* Sorting scatters a chunk's reads, which a processor then cannot foresee. So as each pair is done, one of
+ * the next chunk is fetched. */
+PO_INLINE void fetch_ahead(chunk *c)
+{
+    enum { USUAL_CACHE = 192 };
+    const po_batch *batch = c->batch;
+    if (c->ahead + PO_LANES > batch->pair_count)
+        return;
+    PO_EACH_LANE (i) {
+        const po_pair pair = batch->pairs[c->ahead + (size_t)i];
+        fetch(&batch->caches[c->ahead + (size_t)i], USUAL_CACHE);
+        fetch(&batch->contacts[c->ahead + (size_t)i], sizeof(po_contact));
+        if (pair.a < batch->body_count && pair.b < batch->body_count) {
+            fetch(&batch->poses[pair.a], sizeof(po_pose));
+            fetch(&batch->poses[pair.b], sizeof(po_pose));
+        }
+    }
+    c->ahead += PO_LANES;
+}
+
 /* Runs a cached stage, and passes its misses on. */
 PO_INLINE void run_cached(chunk *c, int kind)
 {
@@ -78,6 +108,7 @@ PO_INLINE void run_cached(chunk *c, int kind)
     for (int32_t first = 0; first < count; first += PO_LANES) {
         const int32_t filled = po_least(count - first, PO_LANES);
         const po_job *lanes[PO_LANES];
+        fetch_ahead(c);
         PO_EACH_LANE (i)
             lanes[i] = jobs[first + po_least(i, filled - 1)];
         PO_EACH_LANE_OF (i, ~po_stage_cached(lanes, kind, c->with_depth) & ((1 << filled) - 1))
@@ -121,6 +152,8 @@ bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size
     c.with_depth = !(batch->flags & PO_SKIP_DEPTH);
     c.all_valid = job_count == count;
     c.cold_count = 0;
+    c.batch = batch;
+    c.ahead = first + (size_t)count;
     if (batch->caches) {
         sort_jobs(&c, job_count);
         for (int kind = PO_CACHE_AXIS; kind < PO_CACHE_KINDS; ++kind)
