@@ -16,7 +16,7 @@ typedef struct voyage {
 static void copy(char *to, const char *from, size_t size)
 {
 #ifdef _OPENMP
-#pragma omp parallel for schedule(static) if (size > 2 * BYTES_A_COPY)
+#pragma omp parallel for schedule(static) if (size > BYTES_A_COPY)
 #endif
     for (size_t done = 0; done < size; done += BYTES_A_COPY)
         memcpy(to + done, from + done, po_smaller(BYTES_A_COPY, size - done));

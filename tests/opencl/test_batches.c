@@ -262,6 +262,38 @@ static void threads_can_share_a_back_end(void **state)
 }
 
 /* Small enough for a simulator, and with work for every kernel. */
+/* Two cubes that stand apart, each pressed 0.01 into a wall. */
+static void compounds_have_their_known_contacts(void **state)
+{
+    (void)state;
+    const po_pose origin = {{0, 0, 0}, {1, 0, 0, 0}, 1}, aside = {{3, 0, 0}, {1, 0, 0, 0}, 1};
+    const po_part feet[] = {{kinds[CUBE], &origin}, {kinds[CUBE], &aside}}, wall = {kinds[WALL], NULL};
+    po_compound *forms[2];
+    uint32_t shapes[2][2];
+    po_backend *backend = backend_with(USUAL, 0);
+    for (size_t i = 0; i < 2; ++i) {
+        assert_int_equal(po_compound_create(i ? &wall : feet, 2 - i, NULL, &forms[i]), PO_OK);
+        assert_int_equal(po_backend_add_compound(backend, forms[i], shapes[i], 2), PO_OK);
+    }
+    const po_compound_body bodies[] = {{forms[0], shapes[0]}, {forms[1], shapes[1]}};
+    const po_pose poses[] = {{{0, 0, 0.49}, {1, 0, 0, 0}, 1}, origin};
+    po_compound_pair result = {0};
+    po_workspace workspace = {0};
+    const po_compound_batch batch = {sizeof batch,     0,    2,       bodies, poses, 1,
+                                     &(po_pair){0, 1}, NULL, &result, 1};
+    for (int step = 0; step < 2; ++step) {
+        assert_int_equal(po_backend_collide_compounds(backend, &batch, &workspace), PO_OK);
+        assert_int_equal(result.contact_count, 2);
+        for (int i = 0; i < 2; ++i)
+            assert_true(fabs(result.contacts[i].volume - 0.01) < 1e-14 && result.contacts[i].normal[2] == -1);
+    }
+    po_compound_pair_release(&result);
+    po_workspace_release(&workspace);
+    po_compound_destroy(forms[0]);
+    po_compound_destroy(forms[1]);
+    po_backend_destroy(backend);
+}
+
 static void a_small_batch_takes_every_pass(void **state)
 {
     (void)state;
@@ -273,6 +305,9 @@ static void a_small_batch_takes_every_pass(void **state)
     c->poses[2].scale = NAN;
     c->pairs[2].a = UINT32_MAX;
     memset(&c->caches[3], 2, sizeof(po_cache));
+    c->shapes[8] = c->shapes[9] = CUBE; /* Flush, so they need a hull. */
+    c->poses[8] = c->poses[0];
+    c->poses[9] = (po_pose){{0.9 - c->shifts[12], -c->shifts[13], -c->shifts[14]}, {1, 0, 0, 0}, 1};
     for (int step = 0; step < 2; ++step) {
         assert_int_equal(collide(backend, &c->batch), PO_ERROR_INVALID_PAIRS);
         expect_right_contacts(&c->batch);
@@ -292,6 +327,7 @@ int run_tests_of_batches(void)
         DEVICE_TEST(shapes_come_and_go_in_the_same_memory),
         DEVICE_TEST(shapes_beyond_the_memory_of_the_device_are_refused),
         DEVICE_TEST(threads_can_share_a_back_end),
+        DEVICE_TEST(compounds_have_their_known_contacts),
         DEVICE_TEST(a_small_batch_takes_every_pass)};
     return cmocka_run_group_tests(batches, NULL, NULL);
 }
