@@ -2,17 +2,9 @@
 #ifndef TESTS_COMPOUND_BODIES_H
 #define TESTS_COMPOUND_BODIES_H
 
-#include "oracle/testing.h"
+#include "checks.h"
 #include "polyoverlap/polyoverlap.h"
 #include "properties/draw.h"
-
-#define assert_ok(call) assert_int_equal(call, PO_OK)
-#define assert_within(value, expected, tolerance)                                                            \
-    do {                                                                                                     \
-        const double got_ = (double)(value), expected_ = (double)(expected);                                 \
-        if (!(fabs(got_ - expected_) <= (tolerance)))                                                        \
-            fail_msg("%s is %.17g, not %.17g", #value, got_, expected_);                                     \
-    } while (0)
 
 static const po_pose ORIGIN = {{0, 0, 0}, {1, 0, 0, 0}, 1};
 
@@ -105,11 +97,11 @@ static inline vec area_vector(const po_contact *c)
 static inline void assert_same_sums(const po_contact *got, const po_contact *expected, double tolerance)
 {
     assert_int_equal(got->state, expected->state);
-    assert_within(got->volume, expected->volume, tolerance);
-    assert_within(norm(minus(area_vector(got), area_vector(expected))), 0, tolerance);
-    assert_within(distance_between(got->moment, expected->moment), 0, tolerance);
-    assert_within(expected->volume * distance_between(got->point, expected->point), 0, tolerance);
-    assert_within(norm(vec_load(got->normal)), 1, 1e-14);
+    assert_near(got->volume, expected->volume, tolerance);
+    assert_near(norm(minus(area_vector(got), area_vector(expected))), 0, tolerance);
+    assert_near(distance_between(got->moment, expected->moment), 0, tolerance);
+    assert_near(expected->volume * distance_between(got->point, expected->point), 0, tolerance);
+    assert_near(norm(vec_load(got->normal)), 1, 1e-14);
 }
 
 #endif

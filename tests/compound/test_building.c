@@ -11,7 +11,7 @@ static po_mass_properties mass_of(const po_compound *compound)
 static void assert_union_and_destroy(po_compound *compound, size_t pieces, double volume)
 {
     assert_int_equal(po_compound_piece_count(compound), pieces);
-    assert_within(mass_of(compound).volume, volume, 1e-13);
+    assert_near(mass_of(compound).volume, volume, 1e-13);
     po_compound_destroy(compound);
 }
 
@@ -72,13 +72,13 @@ static void a_shattered_box_has_the_mass_properties_of_a_box(void **state)
     po_compound *whole = compound_of_shapes(&box, 1, &pose), *compound = shattered(whole, 25, &d);
     const po_mass_properties mass = mass_of(compound), expected = mass_of(whole);
     const double moments[] = {2.5, 5, 6.5};
-    assert_within(mass.volume, 6, 1e-13);
-    assert_within(distance_between(mass.centroid, pose.position), 0, 1e-13);
-    assert_within(mass.bounding_radius, sqrt(14) / 2, 1e-13);
-    assert_within(mass.inscribed_radius, 0.5, 1e-12);
+    assert_near(mass.volume, 6, 1e-13);
+    assert_near(distance_between(mass.centroid, pose.position), 0, 1e-13);
+    assert_near(mass.bounding_radius, sqrt(14) / 2, 1e-13);
+    assert_near(mass.inscribed_radius, 0.5, 1e-12);
     for (int k = 0; k < 3; ++k) {
-        assert_within(mass.principal_moments[k], moments[k], 1e-12);
-        assert_within(distance_between(mass.inertia[k], expected.inertia[k]), 0, 1e-12);
+        assert_near(mass.principal_moments[k], moments[k], 1e-12);
+        assert_near(distance_between(mass.inertia[k], expected.inertia[k]), 0, 1e-12);
     }
 
     po_compound *copy;
@@ -88,11 +88,11 @@ static void a_shattered_box_has_the_mass_properties_of_a_box(void **state)
     assert_int_equal(po_compound_piece_count(copy), 25);
     assert_ok(po_compound_bounds(copy, &ORIGIN, low[0], high[0]));
     const double margin = sqrt(3) * 0x1p-40; /* On each axis, twice the tolerance of a body of this size. */
-    assert_within(distance_between(low[0], (double[]){-1.5, -1, -0.5}), margin, 1e-12);
-    assert_within(distance_between(high[0], (double[]){1.5, 1, 0.5}), margin, 1e-12);
+    assert_near(distance_between(low[0], (double[]){-1.5, -1, -0.5}), margin, 1e-12);
+    assert_near(distance_between(high[0], (double[]){1.5, 1, 0.5}), margin, 1e-12);
     assert_ok(po_compound_bounds(copy, &back, low[0], high[0]));
     assert_ok(po_shape_bounds(po_compound_piece(whole, 0), low[1], high[1]));
-    assert_within(distance_between(low[0], low[1]) + distance_between(high[0], high[1]), 2 * margin, 1e-12);
+    assert_near(distance_between(low[0], low[1]) + distance_between(high[0], high[1]), 2 * margin, 1e-12);
     po_compound_destroy(copy);
     po_compound_destroy(compound);
     po_compound_destroy(whole);
@@ -104,10 +104,10 @@ static void the_inscribed_ball_stops_at_inner_edges_and_not_at_seams(void **stat
     po_compound *cross = COMPOUND_OF({-3, -1, -2, 3, 1, 2}, {-1, -3, -2, 1, 3, 2});
     po_compound *apart = COMPOUND_OF({0, 0, 0, 1, 1, 1}, {2, 0, 0, 3, 1, 1});
     po_compound *cracked = COMPOUND_OF({0, 0, 0, 1, 1, 1}, {1.000001, 0, 0, 2, 1, 1});
-    assert_within(mass_of(cross).inscribed_radius, sqrt(2), 1e-12);
-    assert_within(mass_of(cracked).inscribed_radius, 0.5, 1e-12);
+    assert_near(mass_of(cross).inscribed_radius, sqrt(2), 1e-12);
+    assert_near(mass_of(cracked).inscribed_radius, 0.5, 1e-12);
     assert_true(mass_of(apart).inscribed_radius == 0);
-    assert_within(mass_of(apart).inertia[2][2], 2 + 1.0 / 3, 1e-14);
+    assert_near(mass_of(apart).inertia[2][2], 2 + 1.0 / 3, 1e-14);
     po_compound_destroy(cross);
     po_compound_destroy(apart);
     po_compound_destroy(cracked);

@@ -27,8 +27,8 @@ static void assert_as_on_one_slab(const po_compound *floor, const po_pose *floor
     assert_ok(po_compound_collide_shape(floor, floor_pose, cube, pose, pair));
     assert_int_equal(pair->contact_count, 1);
     assert_same_sums(&pair->contacts[0], &expected, 1e-12);
-    assert_within(pair->contacts[0].depth, expected.depth, 1e-11);
-    assert_within(distance_between(pair->contacts[0].normal, expected.normal), 0, 1e-9);
+    assert_near(pair->contacts[0].depth, expected.depth, 1e-11);
+    assert_near(distance_between(pair->contacts[0].normal, expected.normal), 0, 1e-9);
     po_shape_destroy(cube);
     po_shape_destroy(slab);
 }
@@ -126,7 +126,7 @@ static void a_patch_crosses_a_rounding_gap_but_not_a_real_one(void **state)
     po_compound *rounded = tiled_floor(1e-6), *jointed = tiled_floor(0.01);
     po_compound_pair pair = {0};
     assert_int_equal(contacts_with_cube(rounded, moved_to(0, 0.25, -0.001), &pair), 1);
-    assert_within(pair.contacts[0].normal[2], 1, 1e-12);
+    assert_near(pair.contacts[0].normal[2], 1, 1e-12);
     assert_int_equal(contacts_with_cube(jointed, moved_to(0, 0.25, -0.001), &pair), 4);
     po_compound_pair_release(&pair);
     po_compound_destroy(rounded);
@@ -142,13 +142,13 @@ static void a_peg_in_a_slot_has_two_contacts_with_opposite_normals(void **state)
     for (int i = 0; i < 2; ++i) { /* Exactly on the slot's floor, and above it. */
         assert_int_equal(contacts_with_cube(slot, moved_to(0, 0, 0.5 * i), &pair), 2);
         for (int side = 0; side < 2; ++side) {
-            assert_within(pair.contacts[side].volume, side ? 0.02 : 0.01, 1e-14);
-            assert_within(pair.contacts[side].normal[0], side ? -1 : 1, 1e-14);
-            assert_within(pair.contacts[side].depth, side ? 0.02 : 0.01, 1e-12);
+            assert_near(pair.contacts[side].volume, side ? 0.02 : 0.01, 1e-14);
+            assert_near(pair.contacts[side].normal[0], side ? -1 : 1, 1e-14);
+            assert_near(pair.contacts[side].depth, side ? 0.02 : 0.01, 1e-12);
         }
     }
     assert_int_equal(contacts_with_cube(slot, moved_to(0, 0, -0.01), &pair), 1);
-    assert_within(pair.contacts[0].volume, 0.01 + 0.99 * 0.03, 1e-14);
+    assert_near(pair.contacts[0].volume, 0.01 + 0.99 * 0.03, 1e-14);
     assert_int_equal(contacts_with_cube(slot, moved_to(0, 0, 0.01), &pair), 2);
     assert_true(pair.previous[0] == 0 && pair.previous[1] == 0);
     po_compound_pair_release(&pair);
@@ -169,10 +169,10 @@ static void a_table_stands_on_a_half_space_with_four_feet(void **state)
         assert_ok(po_compound_collide_shape(table, &pose, ground, &ORIGIN, &pair));
         assert_int_equal(pair.contact_count, k == 0 ? 4 : 1);
         for (size_t i = 0; i < pair.contact_count; ++i) {
-            assert_within(pair.contacts[i].volume, volumes[k], 1e-13);
-            assert_within(pair.contacts[i].area, areas[k], 1e-13);
-            assert_within(pair.contacts[i].depth, depths[k], 1e-12);
-            assert_within(pair.contacts[i].normal[2], -1, 1e-15);
+            assert_near(pair.contacts[i].volume, volumes[k], 1e-13);
+            assert_near(pair.contacts[i].area, areas[k], 1e-13);
+            assert_near(pair.contacts[i].depth, depths[k], 1e-12);
+            assert_near(pair.contacts[i].normal[2], -1, 1e-15);
         }
     }
     po_compound_pair_release(&pair);
@@ -191,7 +191,7 @@ static void patches_join_where_the_seams_of_both_bodies_coincide(void **state)
     assert_ok(po_compound_collide(plank, &ORIGIN, plank, &pose, &pair));
     assert_int_equal(pair.contact_count, 1);
     assert_same_sums(&pair.contacts[0], &expected, 1e-13);
-    assert_within(pair.contacts[0].depth, expected.depth, 1e-12);
+    assert_near(pair.contacts[0].depth, expected.depth, 1e-12);
     po_compound_pair_release(&pair);
     po_compound_destroy(plank);
 }
@@ -213,7 +213,7 @@ static void a_shattered_block_is_as_the_whole_one_at_any_depth(void **state)
         assert_int_equal(pair.contact_count, expected.state != PO_SEPARATED);
         if (pair.contact_count > 0) {
             assert_same_sums(&pair.contacts[0], &expected, 1e-12);
-            assert_within(pair.contacts[0].depth, expected.depth, 1e-9);
+            assert_near(pair.contacts[0].depth, expected.depth, 1e-9);
         }
     }
     po_compound_pair_release(&pair);
@@ -256,7 +256,7 @@ static void an_l_gives_the_same_contacts_however_it_is_cut(void **state)
                 assert_same_sums(got, expected, 1e-12);
                 if (expected->depth <
                     0.3) { /* Arms that pass right through each other have several ways out. */
-                    assert_within(got->depth, expected->depth, 1e-9);
+                    assert_near(got->depth, expected->depth, 1e-9);
                     ++shallow;
                 }
             }
@@ -333,7 +333,7 @@ static void voxel_bodies_have_the_patches_that_a_flood_fill_finds(void **state)
             volume -= pair.contacts[i].volume;
         }
         assert_int_equal(patches, 0);
-        assert_within(volume, 0, 1e-12);
+        assert_near(volume, 0, 1e-12);
         po_compound_destroy(a);
         po_compound_destroy(b);
     }

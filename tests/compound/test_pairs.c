@@ -41,7 +41,7 @@ static void assert_same_contacts(const po_compound_pair *got, const po_compound_
         vec_store(times(sign, vec_load(c.normal)), c.normal);
         vec_store(times(sign / (size * size * size), vec_load(c.moment)), c.moment);
         assert_same_sums(&c, &expected->contacts[i], 1e-12);
-        assert_within(c.depth / size, expected->contacts[i].depth, 1e-9);
+        assert_near(c.depth / size, expected->contacts[i].depth, 1e-9);
     }
 }
 
@@ -87,8 +87,8 @@ static void contacts_do_not_depend_on_size_or_place(void **state)
     }
     const po_pose a = moved_to(0x1p40, 0, 0), b = pose_at(plus(offset, (vec){0x1p40, 0, 0}), turn, 1);
     assert_ok(po_compound_collide(forms[0], &a, forms[1], &b, &got));
-    assert_within(distance_between(got.contacts[0].moment, expected.contacts[0].moment), 0, 1e-14);
-    assert_within(got.contacts[0].point[0] - 0x1p40, expected.contacts[0].point[0], 0x1p-11);
+    assert_near(distance_between(got.contacts[0].moment, expected.contacts[0].moment), 0, 1e-14);
+    assert_near(got.contacts[0].point[0] - 0x1p40, expected.contacts[0].point[0], 0x1p-11);
     po_compound_pair_release(&expected);
     po_compound_pair_release(&got);
 }

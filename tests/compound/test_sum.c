@@ -28,7 +28,7 @@ static void tilted_parts_add_up_to_the_upright_whole(void **state)
     const po_contact expected = {0.125,          1,    0, {0.25, 0, -0.0625}, {0, 0, 1}, {0, 0, 0},
                                  PO_OVERLAPPING, PO_OK};
     assert_same_sums(&total, &expected, 1e-14);
-    assert_within(total.depth, 0.125 * hypot(0.25, 0.125) / 0.25, 1e-12); /* The narrow part's. */
+    assert_near(total.depth, 0.125 * hypot(0.25, 0.125) / 0.25, 1e-12); /* The narrow part's. */
 }
 
 static void sums_match_one_slab_at_random_poses(void **state)
@@ -50,7 +50,7 @@ static void parts_with_area_can_sum_to_an_enclosed_body(void **state)
     const po_pose pose = moved_to(0.25, 0, -2);
     const po_contact total = sum_over_two_tiles(&pose);
     assert_int_equal(total.state, PO_ENCLOSED);
-    assert_within(total.volume, 1, 1e-14);
+    assert_near(total.volume, 1, 1e-14);
     assert_true(total.area == 0);
 }
 
@@ -59,7 +59,7 @@ static void a_face_in_the_seam_is_off_by_half_its_area(void **state)
     (void)state;
     const po_pose pose = moved_to(0.5, 0, -0.125);
     const po_contact total = sum_over_two_tiles(&pose);
-    assert_within(norm(minus(area_vector(&total), (vec){0, 0, 1})), 0.0625, 1e-14);
+    assert_near(norm(minus(area_vector(&total), (vec){0, 0, 1})), 0.0625, 1e-14);
 }
 
 static void without_volume_the_total_touches_or_is_apart(void **state)

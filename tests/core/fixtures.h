@@ -13,7 +13,6 @@
 #define assert_near_xyz(got, x, y, z, tolerance)                                                             \
     check_near_xyz(got, (const double[3]){(double)(x), (double)(y), (double)(z)}, tolerance, __FILE__,       \
                    __LINE__)
-#define assert_ok(call) assert_int_equal(call, PO_OK)
 
 void check_near_xyz(const double got[3], const double wanted[3], double tolerance, const char *file,
                     int line);

@@ -2,13 +2,7 @@
 #ifndef TESTS_OPENCL_CROWD_H
 #define TESTS_OPENCL_CROWD_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
+#include "checks.h"
 #include "driver.h"
 #include "polyoverlap/polyoverlap.h"
 

@@ -261,7 +261,6 @@ static void threads_can_share_a_back_end(void **state)
     po_backend_destroy(backend);
 }
 
-/* Small enough for a simulator, and with work for every kernel. */
 /* Two cubes that stand apart, each pressed 0.01 into a wall. */
 static void compounds_have_their_known_contacts(void **state)
 {
@@ -294,6 +293,7 @@ static void compounds_have_their_known_contacts(void **state)
     po_backend_destroy(backend);
 }
 
+/* Small enough for a simulator, and with work for every kernel. */
 static void a_small_batch_takes_every_pass(void **state)
 {
     (void)state;

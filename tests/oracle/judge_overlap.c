@@ -83,7 +83,6 @@ static const char *judge_face(const oracle *o, const po_overlap *overlap, const 
 const char *oracle_judge_overlap(oracle *o, const po_overlap *overlap)
 {
     if (overlap->vertex_count == 0) {
-
         const bool thick = o->ball.radius > o->slack + 2 * WELDED_STEPS * 0x1p-52 * norm(o->origin) / o->unit;
         return overlap->face_count > 0 || thick ? "polyhedron: empty, but the bodies overlap" : NULL;
     }

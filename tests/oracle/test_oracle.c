@@ -1,6 +1,6 @@
 /* The oracle against answers known in closed form, and against results that are wrong by a little. */
+#include "checks.h"
 #include "oracle.h"
-#include "testing.h"
 
 static const po_pose AT_ORIGIN = {{0, 0, 0}, {1, 0, 0, 0}, 1};
 

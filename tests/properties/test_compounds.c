@@ -1,7 +1,7 @@
 /* A convex body, rebuilt as a compound of parts that abut or overlap, must give the contact of the whole. */
 #include <string.h>
 
-#include "oracle/testing.h"
+#include "checks.h"
 #include "trial.h"
 
 static uint64_t cast_count = 200;

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "oracle/testing.h"
+#include "checks.h"
 #include "trial.h"
 
 enum { CASTS = 100, PAIRS = CASTS * SCENES_PER_CAST, THREADS = 4, SLICE = PAIRS / THREADS };

@@ -1,6 +1,6 @@
 /* A short soak. To replay a failure, give its scene's number to the soak program. */
+#include "checks.h"
 #include "flight.h"
-#include "oracle/testing.h"
 
 static void finish(trial *t)
 {

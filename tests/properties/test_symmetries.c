@@ -1,7 +1,7 @@
 /* Relations between results, which need no oracle. Swapped bodies are among the trials. */
 #include <inttypes.h>
 
-#include "oracle/testing.h"
+#include "checks.h"
 #include "scene.h"
 
 static void for_each_scene(void (*check)(const scene *, dice *))

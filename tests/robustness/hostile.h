@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "oracle/testing.h"
+#include "checks.h"
 #include "polyoverlap/polyoverlap.h"
 
 enum { TRAPPED = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };

@@ -1,5 +1,5 @@
-/* Fails each allocation of the queries and the CPU back end in turn; tests/shape does so for the makers of
- * shapes. The linker sends the library's calls here. */
+/* Fails each allocation of the queries, compounds and the CPU back end in turn; tests/shape does so for the
+ * makers of shapes. The linker sends the library's calls here. */
 #include "hostile.h"
 
 void *__real_malloc(size_t size);
@@ -45,7 +45,7 @@ void __wrap_free(void *memory)
 
 /* Two copies of the ball overlap in thousands of vertices at these poses. */
 static const po_pose POSES[2] = {{{0, 0, 0}, {1, 0, 0, 0}, 1}, {{0.1, 0, 0}, {1, 0.1, 0.2, 0}, 1}};
-static po_shape *ball, *cube;
+static po_shape *ball, *cube, *bar;
 static po_contact expected;
 
 static bool has_failed(void)
@@ -191,32 +191,32 @@ static void a_back_end_survives_each_failure(void **state)
     fail_each_allocation(use_back_end);
 }
 
-/* Two cubes that overlap make a bar of 1.5, which is pressed 0.25 into its copy. */
+/* Two bars make a cross of area 7, which is pressed 0.25 into its copy. */
 static void use_compound(void)
 {
-    const po_pose poses[3] = {pose_at(0, 0, 0), pose_at(0, 0, 0.75), pose_at(0.5, 0, 0)};
-    po_compound *bar, *copy;
+    const po_pose poses[3] = {pose_at(0, 0, 0), pose_at(0, 0, 0.75), {{0, 0, 0}, {1, 0, 0, 1}, 1}};
+    po_compound *cross, *copy;
     po_compound_pair pairs[2] = {{0}};
     po_workspace workspace = {0};
     po_mass_properties mass;
     po_backend *backend;
     uint32_t indices[8];
-    while (ran_out(po_compound_create((po_part[]){{cube, NULL}, {cube, &poses[2]}}, 2, NULL, &bar)))
-        assert_null(bar);
-    while (ran_out(po_compound_mass_properties(bar, &mass)))
+    while (ran_out(po_compound_create((po_part[]){{bar, NULL}, {bar, &poses[2]}}, 2, NULL, &cross)))
+        assert_null(cross);
+    while (ran_out(po_compound_mass_properties(cross, &mass)))
         assert_true(mass.volume == 0);
-    while (ran_out(po_compound_to_principal_frame(bar, &copy, NULL)))
+    while (ran_out(po_compound_to_principal_frame(cross, &copy, NULL)))
         assert_null(copy);
-    while (ran_out(po_compound_collide(bar, &poses[0], bar, &poses[1], &pairs[0])))
+    while (ran_out(po_compound_collide(cross, &poses[0], cross, &poses[1], &pairs[0])))
         assert_int_equal(pairs[0].contact_count, 0);
     while (ran_out(po_backend_create_cpu(NULL, &backend)))
         assert_null(backend);
-    while (ran_out(po_backend_add_compound(backend, bar, indices, COUNT_OF(indices))))
+    while (ran_out(po_backend_add_compound(backend, cross, indices, COUNT_OF(indices))))
         assert_int_equal(po_backend_remove_shape(backend, 0), PO_ERROR_SHAPE_INDEX);
     const po_compound_batch batch = {sizeof batch,
                                      0,
                                      2,
-                                     (po_compound_body[]){{bar, indices}, {bar, indices}},
+                                     (po_compound_body[]){{cross, indices}, {cross, indices}},
                                      poses,
                                      1,
                                      &(po_pair){0, 1},
@@ -226,12 +226,12 @@ static void use_compound(void)
     while (ran_out(po_backend_collide_compounds(backend, &batch, &workspace)))
         assert_true(pairs[1].status == PO_ERROR_MEMORY && pairs[1].contact_count == 0);
     for (int i = 0; i < 2; ++i) {
-        assert_true(pairs[i].contact_count == 1 && fabs(pairs[i].contacts[0].volume - 0.375) < 1e-12);
+        assert_true(pairs[i].contact_count == 1 && fabs(pairs[i].contacts[0].volume - 1.75) < 1e-12);
         po_compound_pair_release(&pairs[i]);
     }
     po_workspace_release(&workspace);
     po_backend_destroy(backend);
-    po_compound_destroy(bar);
+    po_compound_destroy(cross);
     po_compound_destroy(copy);
 }
 
@@ -271,9 +271,11 @@ int main(void)
     };
     ball = ball_of(600);
     cube = unit_cube();
+    po_shape_box(4, 1, 1, &bar);
     po_collide(ball, &POSES[0], ball, &POSES[1], NULL, &expected);
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     po_shape_destroy(ball);
     po_shape_destroy(cube);
+    po_shape_destroy(bar);
     return failures;
 }

@@ -174,7 +174,6 @@ static void each_hostile_number_in_a_pose_is_named_or_harmless(void **state)
 static void any_valid_scales_positions_and_quaternions_go_together(void **state)
 {
     (void)state;
-
     static const double scales[] = {2e-60, 1, 1e60}, places[] = {0, DBL_TRUE_MIN, 1, 1e150, -1e150};
     static const double lengths[] = {DBL_TRUE_MIN, 1e-160, 1, DBL_MAX};
     for (size_t i = 0; i < 2 * 60 * 60; ++i) {
