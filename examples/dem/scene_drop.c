@@ -85,7 +85,8 @@ static void watch(const world *state, faller *one)
     if (one->rising && it->velocity.z <= 0 && height > 0 && one->bounces++ < BOUNCES_SHOWN)
         one->peaks[one->bounces - 1] = height;
     one->rising = it->velocity.z > 0;
-    one->lowest = fmin(one->lowest, height);
+    if (one->toppled_at == 0) /* After that it may fall past the other. */
+        one->lowest = fmin(one->lowest, height);
     one->sideways_yet =
         fmax(one->sideways_yet, hypot(it->force.x, it->force.y) / (it->force.z > 0 ? it->force.z : weight));
     if (!has_settled(state, one) && fabs(it->force.z - weight) > 1e-3 * weight) {

@@ -28,6 +28,12 @@ class Drop(ProgramTest):
             for peak in peaks:
                 self.assertAlmostEqual(float(peak), 1, delta=1e-3)
 
+    def test_the_fall_after_toppling_is_no_depth(self):
+        found = self.findings("drop --frames 0 --step 0.05 --restitution 1 --duration 20")
+        self.assertIn("vertex on vertex, toppled at", found)
+        for name in TYPES:
+            self.assertLess(number(found[f"{name}, deepest"]), 0.3)
+
 
 class Masonry(ProgramTest):
     def check_wall(self, law):
