@@ -285,7 +285,7 @@ __kernel void po_outline_pass(PO_PARAMETERS)
         if (outcome == PO_SOLVED)
             po_finish(&work, &job, &cold);
         else
-            next = outcome == PO_NEEDS_HULL ? PO_PASS_HULL : PO_PASS_LARGE;
+            next = outcome == PO_NEEDS_ROOM ? PO_PASS_LARGE : PO_PASS_HULL;
     }
     po_pass_on(&work, item, next - PO_PASS_OUTLINE, tally);
 }

@@ -11,7 +11,7 @@
  * Computes the contact of two bodies. Safe to call from several threads, each with its own cache.
  *
  * The result is exact for bodies whose faces are misplaced by at most 1e-12 of the larger body's radius,
- * measured from its own frame's origin. The call allocates only for an overlap of many hundred vertices.
+ * measured from its own frame's origin. The call allocates only for an overlap of over about 250 vertices.
  *
  * @param[in]     a       The shape of body A.
  * @param[in]     pose_a  Where it is.

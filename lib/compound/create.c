@@ -1,6 +1,7 @@
 /* Making a compound, and reading it back. */
 #include "body.h"
 #include "disjoint.h"
+#include "shape/pack.h"
 #include "shape/rotation.h"
 #include "shape/sketch.h"
 #include "sized.h"

@@ -5,8 +5,8 @@
 
 #include "body.h"
 #include "polyoverlap/planes.h"
+#include "shape/pack.h"
 #include "shape/rotation.h"
-#include "shape/sketch.h"
 
 enum { RANKING_SWEEPS = 6 };
 

@@ -24,7 +24,7 @@ PO_INLINE po_vec po_simplex_point(const po_simplex *simplex, po_vec weights)
                          po_sub(c[2].point, c[0].point));
 }
 
-/* How far the line along a unit normal passes from that point. */
+/* How far the line along a unit normal passes from the simplex's point with these weights. */
 PO_INLINE double po_miss(const po_simplex *simplex, po_vec weights, po_vec normal)
 {
     return po_longest(

@@ -4,9 +4,10 @@
  * A way from the interior point comes to the curve where the surfaces meet, or to a body's vertex. After
  * that, a stub that meets no other leads to a vertex not yet found, or to a further loop of the curve.
  *
- * The proof is that of recall.h: the surface is closed, and each vertex is on its own planes, and inside the
- * others by more than the tolerance. A pair with any closer call, such as a shared plane, is left to
- * quickhull. */
+ * The proof is that of recall.h. A body's vertex is inside the other body by more than the tolerance. A
+ * crossing is that far within its edge and the planes round its face, and convexity does the rest.
+ * po_join_stubs shows that the surface is closed and has no edge twice, and the caller that its volume is
+ * clearly positive. A pair with any closer call, such as a shared plane, is left to quickhull. */
 #ifndef PO_CORE_EXPLORE_H
 #define PO_CORE_EXPLORE_H
 

@@ -42,33 +42,34 @@ PO_STEP bool po_measure(po_polytope *polytope, const po_pairs *pair, po_row inte
     return true;
 }
 
-/* All features. `memory` may be null. False for lack of room. */
-PO_STEP bool po_solve_by_hull(po_polytope *p, const po_pairs *pair, po_row interior,
-                              PO_GLOBAL po_memory *memory, po_features *features)
+/* For bodies that meet with no area. False for lack of room. */
+PO_STEP bool po_find_normal(po_polytope *p, const po_pairs *pair, po_features *features)
 {
-    if (!po_measure(p, pair, interior, features))
-        return false;
-    if (features->area > 0) {
-        if (memory)
-            po_remember_hull(pair, p, memory);
-    } else if (pair->wall) {
+    if (pair->wall) {
         features->normal = po_into_wall();
-    } else if (features->state != PO_SEPARATED) {
-        const bool full_room = p->capacity >= PO_WAY_OUT_CAPACITY;
-        const po_way_out way =
-            po_find_way_out(p, pair, 0, full_room ? PO_WAY_OUT_CAPACITY : (int32_t)p->capacity);
-        features->normal = way.normal;
-        if (!way.shortest && !full_room)
-            return false;
+        return true;
     }
-    if (memory && features->state == PO_TOUCHING)
-        po_remember_touch(pair, features, memory);
-    return true;
+    const bool full_room = p->capacity >= PO_WAY_OUT_CAPACITY;
+    const po_way_out way =
+        po_find_way_out(p, pair, 0, full_room ? PO_WAY_OUT_CAPACITY : (int32_t)p->capacity);
+    features->normal = way.normal;
+    return way.shortest || full_room;
 }
 
-enum { PO_SOLVED, PO_NEEDS_ROOM, PO_NEEDS_HULL };
+enum { PO_SOLVED, PO_NEEDS_ROOM, PO_NEEDS_HULL, PO_NEEDS_NORMAL };
 
-/* As po_solve_by_hull, for a pair in general position. Returns one of the above. */
+/* Returns one of the above. `memory` may be null. */
+PO_STEP int po_solve_by_hull(po_polytope *p, const po_pairs *pair, po_row interior,
+                             PO_GLOBAL po_memory *memory, po_features *features)
+{
+    if (!po_measure(p, pair, interior, features))
+        return PO_NEEDS_ROOM;
+    if (features->area > 0 && memory)
+        po_remember_hull(pair, p, memory);
+    return features->area > 0 || features->state == PO_SEPARATED ? PO_SOLVED : PO_NEEDS_NORMAL;
+}
+
+/* Likewise, for a pair in general position. */
 PO_STEP int po_solve_by_outline(const po_polytope *p, const po_pairs *pair, po_row interior,
                                 PO_GLOBAL po_memory *memory, po_outline *found, po_features *features)
 {
@@ -80,8 +81,10 @@ PO_STEP int po_solve_by_outline(const po_polytope *p, const po_pairs *pair, po_r
     }
     const po_sums sums = po_sum_outline(&o);
     *features = po_features_of(&sums, pair);
-    if (po_is_thin(&sums, po_tolerance(&pair->frame)) || features->area == 0)
+    if (po_is_thin(&sums, po_tolerance(&pair->frame)))
         return PO_NEEDS_HULL;
+    if (features->area == 0)
+        return PO_NEEDS_NORMAL;
     *found = o;
     if (memory && o.vertex_count <= PO_CACHE_VERTICES)
         po_remember_outline(pair, found, memory);
@@ -96,10 +99,16 @@ PO_INLINE bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, P
                         bool by_hull, po_outline *found, po_features *features)
 {
     found->vertex_count = 0;
-    const int outcome =
-        by_hull ? PO_NEEDS_HULL : po_solve_by_outline(p, pair, interior, memory, found, features);
-    return outcome == PO_NEEDS_HULL ? po_solve_by_hull(p, pair, interior, memory, features)
-                                    : outcome == PO_SOLVED;
+    int outcome = by_hull ? PO_NEEDS_HULL : po_solve_by_outline(p, pair, interior, memory, found, features);
+    if (outcome == PO_NEEDS_HULL)
+        outcome = po_solve_by_hull(p, pair, interior, memory, features);
+    if (outcome != PO_NEEDS_NORMAL)
+        return outcome == PO_SOLVED;
+    if (!po_find_normal(p, pair, features))
+        return false;
+    if (memory && features->state == PO_TOUCHING)
+        po_remember_touch(pair, features, memory);
+    return true;
 }
 
 #endif

@@ -7,7 +7,9 @@
 
 #if PO_LANES == 1
 
-enum { PO_MOST_FACE_SIDES = 63 }; /* A bit for each. */
+/* Sides are tested in runs, with a bit for each. A step reads all the sides of its two faces, so the curve is
+ * not followed over one with too many. */
+enum { PO_SIDES_A_RUN = 56, PO_MOST_FACE_SIDES = 256 };
 
 /* A body, and how to see it from the other. */
 typedef struct po_party {
@@ -46,6 +48,64 @@ PO_INLINE uint64_t po_sides_above(PO_GLOBAL const po_row *rows, PO_GLOBAL const 
     return bits & (((uint64_t)1 << count) - 1);
 }
 
+/* Of a run of sides, the first that goes down through a plane, or with `rising` up; else -1. `above` has a
+ * bit for each one's start, and `end_above` tells of the last one's end. */
+PO_INLINE int32_t po_first_through(uint64_t above, uint64_t end_above, int32_t count, bool rising)
+{
+    const uint64_t next = above >> 1 | end_above << (count - 1),
+                   through = (above ^ next) & (rising ? next : above);
+    return through ? PO_LOWEST_BIT(through) : -1;
+}
+
+PO_APART int32_t po_first_through_of_many(PO_GLOBAL const po_row *vertices, PO_GLOBAL const po_side *sides,
+                                          int32_t count, double x, double y, double z, double w, bool rising)
+{
+    const po_row normal = {x, y, z, 0};
+    for (int32_t start = 0; start < count; start += PO_SIDES_A_RUN) {
+        const int32_t run = po_least(count - start, PO_SIDES_A_RUN);
+        const uint64_t above = po_sides_above(vertices, sides + start, run, false, normal, w);
+        const uint64_t end_above =
+            po_sides_above(vertices, sides + (start + run) % count, 1, false, normal, w);
+        const int32_t found = po_first_through(above, end_above, run, rising);
+        if (found >= 0)
+            return start + found;
+    }
+    return -1;
+}
+
+/* Likewise, of all a face's sides. */
+PO_INLINE int32_t po_side_through(PO_GLOBAL const po_row *vertices, PO_GLOBAL const po_side *sides,
+                                  int32_t count, po_rows plane, bool rising)
+{
+    if (PO_UNLIKELY(count > PO_SIDES_A_RUN))
+        return count > PO_MOST_FACE_SIDES ? -1
+                                          : po_first_through_of_many(vertices, sides, count, plane.v.x,
+                                                                     plane.v.y, plane.v.z, plane.w, rising);
+    const uint64_t above = po_sides_above(vertices, sides, count, false, po_lane_of(plane.v, 0), plane.w);
+    return po_first_through(above, above & 1, count, rising);
+}
+
+PO_APART bool po_is_off_long_face(PO_GLOBAL const po_row *planes, PO_GLOBAL const po_side *sides,
+                                  int32_t count, double x, double y, double z, double tolerance)
+{
+    const po_row point = {x, y, z, 0};
+    bool off = count > PO_MOST_FACE_SIDES;
+    for (int32_t start = 0; start < count && !off; start += PO_SIDES_A_RUN)
+        off = po_sides_above(planes, sides + start, po_least(count - start, PO_SIDES_A_RUN), true, point,
+                             -tolerance);
+    return off;
+}
+
+/* Whether a point is within the tolerance of the planes round a face, or beyond. */
+PO_INLINE bool po_is_off_face(const po_party *party, int32_t face, po_vec point, double tolerance)
+{
+    const int32_t first = party->first_sides[face], count = party->first_sides[face + 1] - first;
+    if (PO_UNLIKELY(count > PO_SIDES_A_RUN))
+        return po_is_off_long_face(party->planes, party->sides + first, count, point.x, point.y, point.z,
+                                   tolerance);
+    return po_sides_above(party->planes, party->sides + first, count, true, po_lane_of(point, 0), -tolerance);
+}
+
 /* Where the curve is: on a face of each body. It runs with A's part of the overlap's surface on its left. */
 typedef struct po_trail {
     int32_t faces[2], hubs[2];
@@ -59,26 +119,16 @@ PO_INLINE int32_t po_way_on(const po_party parties[2], const int32_t faces[2], i
 {
     const po_party *own = &parties[body], *other = &parties[!body];
     const int32_t first = own->first_sides[faces[body]], count = own->first_sides[faces[body] + 1] - first;
-    const int32_t other_first = other->first_sides[faces[!body]],
-                  other_count = other->first_sides[faces[!body] + 1] - other_first;
-    if (PO_UNLIKELY(po_most(count, other_count) > PO_MOST_FACE_SIDES))
-        return -1;
     const po_rows plane = po_pull_back(&own->to_other, po_rows_of(other->planes[faces[!body]]));
-    const uint64_t above =
-        po_sides_above(own->vertices, own->sides + first, count, false, po_lane_of(plane.v, 0), plane.w);
-    const uint64_t next = above >> 1 | (above & 1) << (count - 1);
-    const uint64_t leaving = (above ^ next) & (body ? next : above);
-    if (!leaving)
+    const int32_t side = first + po_side_through(own->vertices, own->sides + first, count, plane, body);
+    if (side < first)
         return -1;
-    const int32_t side = first + PO_LOWEST_BIT(leaving);
     const po_vec from = po_rows_of(own->vertices[own->sides[side].from]).v,
                  to = po_rows_of(own->vertices[own->sides[side].to]).v;
     const double start = fabs(po_height(plane, from)), end = fabs(po_height(plane, to));
     const po_vec on_edge = po_between(from, to, start / (start + end + PO_TINY)),
                  on_face = po_place(&own->to_other, on_edge);
-    if ((po_min(start, end) <= own->tolerance) |
-        (0 != po_sides_above(other->planes, other->sides + other_first, other_count, true,
-                             po_lane_of(on_face, 0), -own->tolerance)))
+    if (po_min(start, end) <= own->tolerance || po_is_off_face(other, faces[!body], on_face, own->tolerance))
         return -1;
     *point = po_choose(body, on_edge, on_face);
     return side;

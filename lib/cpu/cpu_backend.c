@@ -7,7 +7,7 @@
 
 #include "dispatch.h"
 #include "memory.h"
-#include "shape/sketch.h"
+#include "shape/pack.h"
 #include "sized.h"
 #include "slots.h"
 

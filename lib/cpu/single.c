@@ -15,34 +15,51 @@ typedef struct solving {
     po_footprint *footprint; /* NULL unless it is wanted. */
 } solving;
 
-/* A hull is the quicker for few faces, but is cached only as a surface.
- */
-static bool prefers_hull(const po_pairs *pair, const solving *s)
+/* A hull is the quicker for few faces, and for the one cut of a wall. */
+static bool prefers_hull(const po_pairs *pair)
 {
-    enum { FEW_FACES = 32, FACES_THAT_ALWAYS_FIT = (PO_CACHE_VERTICES + 4) / 2 };
-    const int32_t faces = pair->a[0]->planes.count + pair->b[0]->planes.count;
-    return faces <= (s->memory ? FACES_THAT_ALWAYS_FIT : FEW_FACES);
+    enum { FEW_FACES = 32 };
+    return pair->wall || pair->a[0]->planes.count + pair->b[0]->planes.count <= FEW_FACES;
+}
+
+/* For a hull that was too large for its cache, whose vertices are listed: a curve is taken from an outline.
+ * False for lack of room. */
+PO_RARE bool try_curve(const po_polytope *hull, const po_pairs *pair, const solving *s)
+{
+    int32_t crossings = 0;
+    for (po_index i = 0; i < po_vertex_count(hull); ++i)
+        crossings += po_is_crossing(&hull->facets[hull->queue[i]]);
+    po_outline outline;
+    po_features features;
+    return hull->flush || !po_is_large(s->features->volume, pair->frame.radius) ||
+           !po_curve_fits(pair->a[0], pair->b[0], crossings + 2) ||
+           po_solve_by_outline(hull, pair, s->interior, s->memory, &outline, &features) != PO_NEEDS_ROOM;
 }
 
 static __attribute__((noinline)) bool solve_in(po_polytope *polytope, const po_pairs *pair, void *context)
 {
     const solving *s = context;
+    const bool by_choice = prefers_hull(pair), outgrown = polytope->capacity > PO_MOST_OUTLINE_CAPACITY;
     po_outline outline;
-    if (!po_solve(polytope, pair, s->interior, s->memory, prefers_hull(pair, s), &outline, s->features)) {
-        *s->features = po_no_features();
+    if (!po_solve(polytope, pair, s->interior, s->memory, by_choice || outgrown, &outline, s->features))
         return false;
-    }
-    if (s->footprint && s->features->area > 0)
+    if (s->features->area == 0)
+        return true;
+    if (s->footprint)
         *s->footprint = po_footprint_of(outline.vertex_count ? &outline : NULL, polytope, pair, s->features);
-    return true;
+    return !by_choice || !s->memory || s->memory->head.header.key != PO_CACHE_EMPTY ||
+           try_curve(polytope, pair, s);
 }
 
 po_status PO_FOR_ISA(solve)(const po_pairs *pair, po_row interior, po_memory *memory, po_features *features,
                             po_footprint *footprint)
 {
     solving s = {interior, memory, features, footprint};
-    return po_with_scratch(solve_in, pair, &s,
-                           po_ample_capacity(pair->a[0]->planes.count, pair->b[0]->planes.count));
+    const po_status status = po_with_scratch(
+        solve_in, pair, &s, po_ample_capacity(pair->a[0]->planes.count, pair->b[0]->planes.count));
+    if (PO_UNLIKELY(status != PO_OK))
+        *features = po_no_features();
+    return status;
 }
 
 po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior)

@@ -24,11 +24,11 @@ typedef struct line {
 } line;
 
 /* A cone on one side of the cube: what lies above its floors and below its ceilings. */
-typedef struct outline {
+typedef struct silhouette {
     line bounds[2][MOST_RIVALS + 1]; /* Floors, then negated ceilings, so that the highest binds in both. */
     int counts[2];
     int32_t side;
-} outline;
+} silhouette;
 
 typedef struct painter {
     const po_mesh *mesh;
@@ -98,7 +98,7 @@ static void find_vertex_cone(const painter *p, int32_t vertex, cone *c)
     }
 }
 
-static void find_outline(const cone *c, int32_t side, int32_t resolution, outline *o)
+static void find_silhouette(const cone *c, int32_t side, int32_t resolution, silhouette *o)
 {
     const int axis = side >> 1, down = po_next_side(axis), across = po_previous_side(axis);
     const double middle = 0.5 * resolution, distance = side & 1 ? -middle : middle;
@@ -128,8 +128,8 @@ static inline line binding(const line *floors, int count, double from, double to
     return floors[best];
 }
 
-/* Enters the cells of a strip that the outline may reach. Returns whether there were any. */
-static bool paint_strip(painter *p, const outline *o, int32_t strip)
+/* Enters the cells of a strip that the silhouette may reach. Returns whether there were any. */
+static bool paint_strip(painter *p, const silhouette *o, int32_t strip)
 {
     const double from = strip - CELL_MARGIN, to = strip + 1 + CELL_MARGIN;
     double low, negated_high;
@@ -158,15 +158,15 @@ static void paint_cone(painter *p, const cone *c)
 {
     const int32_t resolution = p->map->resolution;
     const int32_t home = po_map_cell(resolution, c->inside.x, c->inside.y, c->inside.z) / resolution;
-    outline o;
-    find_outline(c, home / resolution, resolution, &o);
+    silhouette o;
+    find_silhouette(c, home / resolution, resolution, &o);
     unsigned done = p->sides_reached = 1U << o.side;
     for (int32_t strip = home % resolution; strip < resolution && paint_strip(p, &o, strip); ++strip)
         continue;
     for (int32_t strip = home % resolution - 1; strip >= 0 && paint_strip(p, &o, strip); --strip)
         continue;
     while (p->sides_reached != done) {
-        find_outline(c, __builtin_ctz(p->sides_reached & ~done), resolution, &o);
+        find_silhouette(c, __builtin_ctz(p->sides_reached & ~done), resolution, &o);
         done |= 1U << o.side;
         for (int32_t strip = 0; strip < resolution; ++strip)
             (void)paint_strip(p, &o, strip);

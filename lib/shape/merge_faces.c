@@ -6,6 +6,7 @@
 #include "core/scan.h"
 #include "deviation.h"
 #include "mesh.h"
+#include "pack.h"
 #include "polyoverlap/planes.h"
 #include "sketch.h"
 

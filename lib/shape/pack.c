@@ -246,3 +246,12 @@ po_status po_pack_shape(po_mesh *mesh, struct po_shape **shape)
     po_pool_release(&scratch);
     return status;
 }
+
+po_status po_shape_copy(const struct po_shape *shape, struct po_shape **copy)
+{
+    *copy = po_allocate_aligned(PO_SHAPE_ALIGNMENT, shape->size);
+    if (!*copy)
+        return PO_ERROR_MEMORY;
+    memcpy(*copy, shape, shape->size);
+    return PO_OK;
+}

@@ -7,4 +7,6 @@
 /* Rescales the mesh to the block's unit. Release the block with po_free_aligned(). */
 po_status po_pack_shape(po_mesh *mesh, struct po_shape **shape);
 
+po_status po_shape_copy(const struct po_shape *shape, struct po_shape **copy);
+
 #endif

@@ -6,7 +6,6 @@
 
 #define PO_PI 3.14159265358979323846
 
-/* Unlike fmin and fmax, these need not care for NaN, and compile to one instruction. */
 static inline po_row po_row_load(const double *xyz)
 {
     return (po_row){xyz[0], xyz[1], xyz[2], 0};

@@ -8,6 +8,7 @@
 #include "access.h"
 #include "deviation.h"
 #include "face_search.h"
+#include "pack.h"
 #include "polyoverlap/planes.h"
 #include "regions.h"
 #include "sketch.h"

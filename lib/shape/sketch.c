@@ -1,8 +1,5 @@
 #include "sketch.h"
 
-#include <string.h>
-
-#include "memory.h"
 #include "polyoverlap/planes.h"
 
 po_status po_sketch_build(const po_sketch *sketch, po_shape **shape)
@@ -17,13 +14,4 @@ po_status po_sketch_build(const po_sketch *sketch, po_shape **shape)
     po_shape_destroy(*shape);
     *shape = whole;
     return status;
-}
-
-po_status po_shape_copy(const po_shape *shape, po_shape **copy)
-{
-    *copy = po_allocate_aligned(PO_SHAPE_ALIGNMENT, shape->size);
-    if (!*copy)
-        return PO_ERROR_MEMORY;
-    memcpy(*copy, shape, shape->size);
-    return PO_OK;
 }

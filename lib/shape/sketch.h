@@ -39,7 +39,4 @@ static inline void po_sketch_add_plane(po_sketch *sketch, po_row normal, double 
  */
 po_status po_sketch_build(const po_sketch *sketch, po_shape **shape);
 
-/* A copy of the block. */
-po_status po_shape_copy(const po_shape *shape, po_shape **copy);
-
 #endif

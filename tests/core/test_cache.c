@@ -49,16 +49,34 @@ TEST(small_and_large_overlaps_are_hit_after_a_small_step_and_after_a_swap)
     assert_true(curves >= 50);
 }
 
-TEST(curves_of_two_loops_and_on_a_wall_are_hit)
+TEST(curves_of_two_loops_on_a_wall_and_over_long_faces_are_hit)
 {
     dice d = dice_for(13, 0);
-    const couple couples[] = {{rock(&d, 120), box(4, 4, 0.6), at(0, 0, 0), at(0, 0, 0.1)},
-                              {rock(&d, 120), wall(), at(0, 0, 0.2), at(0, 0, 0)}};
-    for (int i = 0; i < 2; ++i) {
+    const couple couples[] = {
+        {rock(&d, 120), box(4, 4, 0.6), at(0, 0, 0), at(0, 0, 0.1)},
+        {rock(&d, 120), wall(), at(0, 0, 0.2), at(0, 0, 0)},
+        {cone(100), box(4, 4, 4), turned(at(0, 0, 2.1), (vec){1, 2, 0}, 1.5), at(0, 0, 0)}};
+    for (int i = 0; i < 3; ++i) {
         const po_cache cache = cache_of(&couples[i]);
         assert_true(holds_curve(&cache));
         assert_true(is_hit(&couples[i], cache));
     }
+}
+
+/* Its outline needs more room than its hull. */
+TEST(a_large_cell_deep_in_a_wall_is_hit)
+{
+    dice d = dice_for(34, 0);
+    double planes[250][4];
+    for (int i = 0; i < 250; ++i) {
+        vec_store(draw_direction(&d), planes[i]);
+        planes[i][3] = 1;
+    }
+    po_shape *cell;
+    assert_ok(po_shape_from_half_spaces(planes[0], 250, NULL, &cell));
+    const couple c = {cell, wall(), at(0, 0, -0.5), at(0, 0, 0)};
+    assert_true(is_hit(&c, cache_of(&c)));
+    po_shape_destroy(cell);
 }
 
 TEST(the_answer_follows_every_change_along_a_path_through_the_other_body)
@@ -180,7 +198,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_layout_fills_the_public_type),
         cmocka_unit_test(small_and_large_overlaps_are_hit_after_a_small_step_and_after_a_swap),
-        cmocka_unit_test(curves_of_two_loops_and_on_a_wall_are_hit),
+        cmocka_unit_test(curves_of_two_loops_on_a_wall_and_over_long_faces_are_hit),
+        cmocka_unit_test(a_large_cell_deep_in_a_wall_is_hit),
         cmocka_unit_test(the_answer_follows_every_change_along_a_path_through_the_other_body),
         cmocka_unit_test(flush_bricks_stay_on_the_cached_path),
         cmocka_unit_test(bricks_that_touch_stay_on_the_cached_path_until_they_move),

@@ -123,6 +123,22 @@ TEST(close_calls_and_long_faces_are_left_to_the_hull)
     assert_right(&o, &l.pair);
 }
 
+/* Its sides are tested in several runs, and the side that is crossed falls at each place in them. */
+TEST(a_long_face_is_left_by_any_of_its_sides)
+{
+    enum { SIDES = 2 * PO_SIDES_A_RUN + 3 };
+    const po_shape *a = cone(SIDES), *b = box(4, 4, 1);
+    for (int i = 0; i < SIDES; ++i) {
+        const po_pose spun = turned(at(0, 0, 0.3), (vec){0, 0, 1}, 6.2831853 * i / SIDES);
+        const couple c = {a, b, turned(spun, (vec){1, 2, 0}, 0.4), at(0, 0, 1.7)};
+        const couple swapped = {b, a, c.pose_b, c.pose_a};
+        const loaded l = load(i % 2 ? &swapped : &c);
+        po_outline o;
+        assert_true(find(&l.pair, interior_of(&l.pair), &o));
+        assert_right(&o, &l.pair);
+    }
+}
+
 TEST(lack_of_room_is_reported)
 {
     dice d = dice_for(33, 0);
@@ -153,6 +169,7 @@ int main(void)
         cmocka_unit_test(random_overlaps_are_all_outlined),
         cmocka_unit_test(a_wrong_interior_point_gives_the_right_outline_or_none),
         cmocka_unit_test(close_calls_and_long_faces_are_left_to_the_hull),
+        cmocka_unit_test(a_long_face_is_left_by_any_of_its_sides),
         cmocka_unit_test(lack_of_room_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, release_shapes);
