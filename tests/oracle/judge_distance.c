@@ -39,8 +39,10 @@ const char *oracle_judge_bounds(const oracle *o, int which, const double low[3],
     for (int i = 0; i < 6 && b->point_count > 0; ++i) {
         const double *corner = i < 3 ? high : low;
         const vec outward = times(i < 3 ? 1 : -1, axes[i % 3]);
-        const real margin = dot(outward, oracle_point(o, corner)) - body_reach(b, outward);
-        if (!(margin >= -0x1p-58 * (1 + norm(o->positions[which]))))
+        const real bound = dot(outward, oracle_point(o, corner)), margin = bound - body_reach(b, outward);
+        /* Faces that are misplaced by the slack can move a razor's rim a long way. */
+        if (!(margin >= -0x1p-58 * (1 + norm(o->positions[which]))) &&
+            !(bound >= oracle_inner_reach(o, which, outward, true)))
             return "bounds: the body sticks out";
         if (margin > o->slack + 8 * oracle_rounding(o, corner))
             return "bounds: not tight";

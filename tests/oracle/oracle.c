@@ -167,9 +167,7 @@ real oracle_way_out(oracle *o)
     return o->way_out;
 }
 
-/* How far a body reaches along a direction, with its faces moved in: at least the slack less than it did. A
- * half-space is taken to face that way; the caller checks it. */
-static real inner_reach(const oracle *o, int which, vec direction, bool exactly)
+real oracle_inner_reach(const oracle *o, int which, vec direction, bool exactly)
 {
     const body *b = &o->bodies[which];
     if (b->point_count == 0)
@@ -194,8 +192,8 @@ bool oracle_are_apart_along(const oracle *o, vec direction, real gap)
         if (o->bodies[i].point_count == 0 &&
             norm(minus(o->bodies[i].planes[0].normal, i ? back : direction)) > ACCURACY)
             return false;
-    return inner_reach(o, 0, direction, false) + inner_reach(o, 1, back, false) <= -gap ||
-           inner_reach(o, 0, direction, true) + inner_reach(o, 1, back, true) <= -gap;
+    return oracle_inner_reach(o, 0, direction, false) + oracle_inner_reach(o, 1, back, false) <= -gap ||
+           oracle_inner_reach(o, 0, direction, true) + oracle_inner_reach(o, 1, back, true) <= -gap;
 }
 
 /* Moving the faces in leaves at least the overlap shrunk about its largest ball. So a layer of that surface

@@ -70,6 +70,10 @@ real oracle_area_tolerance(oracle *o, bool careful);
 /* The length of the shortest way out for bodies that meet; infinite for a half-space, which has only one. */
 real oracle_way_out(oracle *o);
 
+/* How far a body reaches along a direction, with its faces moved in: at least the slack less than it did. A
+ * half-space is taken to face that way; the caller checks it. */
+real oracle_inner_reach(const oracle *o, int which, vec direction, bool exactly);
+
 /* Whether the bodies, with their faces moved in, are at least `gap` apart along a unit direction. */
 bool oracle_are_apart_along(const oracle *o, vec direction, real gap);
 

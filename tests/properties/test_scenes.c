@@ -24,6 +24,8 @@ static void extreme_scenes_agree_with_the_oracle(void **state)
     (void)state;
     trial t = trial_create();
     trial_run_numbers(&t, FIRST_EXTREME_SCENE, 800);
+    trial_run_numbers(&t, FIRST_EXTREME_SCENE + 57360,
+                      SCENES_PER_CAST); /* A razor that loses points of its rim. */
     finish(&t);
 }
 

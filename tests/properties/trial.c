@@ -137,6 +137,23 @@ static void conclude(const sitting *r, int index, const char *way, const char *e
     side_effect();
 }
 
+/* With no tolerance: a box must hold the shape as it was built. */
+static const char *judge_vertices_in_box(const po_shape *shape, const po_pose *pose, const double low[3],
+                                         const double high[3])
+{
+    const size_t count = po_shape_vertex_count(shape);
+    double *xyz = resized(NULL, 3 * count + 1, sizeof *xyz);
+    bool inside = count == 0 || po_shape_vertices(shape, xyz, count) == PO_OK;
+    for (size_t i = 0; i < count && inside; ++i) {
+        const vec point = plus(vec_load(pose->position),
+                               times(pose->scale, rotate(quat_load(pose->rotation), vec_load(xyz + 3 * i))));
+        const vec above = minus(point, vec_load(low)), below = minus(vec_load(high), point);
+        inside = above.x >= 0 && above.y >= 0 && above.z >= 0 && below.x >= 0 && below.y >= 0 && below.z >= 0;
+    }
+    free(xyz);
+    return inside ? NULL : "bounds: a vertex sticks out";
+}
+
 /* The queries share one cache, which comes from the scene nearby. */
 static void try_other_queries(sitting *r, int i)
 {
@@ -173,8 +190,8 @@ static void try_other_queries(sitting *r, int i)
     double low[3], high[3];
     status = po_world_bounds(a, pose_a, low, high);
     effect = side_effect();
-    conclude(r, i, "po_world_bounds", effect,
-             status ? "refused" : oracle_judge_bounds(o, swapped, low, high));
+    fault = status ? "refused" : judge_vertices_in_box(a, pose_a, low, high);
+    conclude(r, i, "po_world_bounds", effect, fault ? fault : oracle_judge_bounds(o, swapped, low, high));
 }
 
 /* Single calls run on the instruction set that the environment allowed when their shapes were made. */
