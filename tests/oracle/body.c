@@ -82,12 +82,19 @@ static bool add_point(builder *h, int point, triangle *seen)
     return seen_count > 0;
 }
 
+/* As integers: doubles can differ by less than those resolve. */
+static bool is_first_again(builder *h, int point)
+{
+    integers_subtract(&h->work[0], &h->points[point], &h->points[0]);
+    return norm(integers_to_vec(&h->work[0])) == 0;
+}
+
 /* Starts from both sides of a triangle, which the first point off its plane makes a tetrahedron. */
 static void build(builder *h, int count)
 {
     triangle *seen = resized(NULL, 2 * (size_t)count, sizeof *seen);
     int second = 1, third = 1, fourth = 1;
-    while (second < count - 1 && norm(minus(h->body->points[second], h->body->points[0])) == 0)
+    while (second < count - 1 && is_first_again(h, second))
         ++second;
     while (third < count - 1 && !add_triangle(h, 0, second, third))
         ++third;

@@ -82,12 +82,22 @@ static void touching_passes_only_within_the_slack(void **state)
     }
 }
 
+static void first_points_too_close_to_resolve_leave_the_hull_whole(void **state)
+{
+    (void)state;
+    body tetrahedron =
+        body_from_points((const double[]){0, 0, 0, 1e-200, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, 5);
+    assert_int_equal(tetrahedron.plane_count, 4);
+    body_release(&tetrahedron);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cube_turned_an_eighth_leaves_an_octagon),
         cmocka_unit_test(a_corner_in_a_wall_is_a_tetrahedron),
         cmocka_unit_test(only_the_right_contact_of_offset_cubes_passes),
+        cmocka_unit_test(first_points_too_close_to_resolve_leave_the_hull_whole),
         cmocka_unit_test(touching_passes_only_within_the_slack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
