@@ -12,7 +12,7 @@
 #if PO_LANES == 1
 
 enum {
-    PO_OUTLINE_VALUE_BITS = 12, /* A bucket holds a key, and the index of a vertex or a stub. */
+    PO_OUTLINE_VALUE_BITS = 14, /* A bucket holds a key, and the index of a vertex or a stub. */
     PO_MOST_OUTLINE_CAPACITY = 1 << (PO_OUTLINE_VALUE_BITS - 1),
     PO_MOST_OUTLINED_SIDES = 1 << (29 - PO_OUTLINE_VALUE_BITS) /* Of a shape. */
 };

@@ -1,6 +1,6 @@
 #include "inside.h"
 
-enum { CAPACITY = 2048 };
+enum { CAPACITY = PO_MOST_OUTLINE_CAPACITY };
 static po_row scratch[PO_SCRATCH_ROWS(CAPACITY)];
 
 static bool find(const po_pairs *pair, po_vec interior, po_outline *o)
@@ -139,6 +139,20 @@ TEST(a_long_face_is_left_by_any_of_its_sides)
     }
 }
 
+/* The keys and the values in its buckets then need all their bits. */
+TEST(the_largest_shapes_and_overlaps_are_outlined)
+{
+    dice d = dice_for(35, 0);
+    const po_shape *largest = rock(&d, PO_MOST_OUTLINED_SIDES / 6 + 2);
+    assert_in_range(largest->side_count, PO_MOST_OUTLINED_SIDES - 60, PO_MOST_OUTLINED_SIDES);
+    const couple c = {largest, box(4, 4, 4), at(0, 0, 2.3), at(0, 0, 0)};
+    const loaded l = load(&c);
+    po_outline o;
+    assert_true(find(&l.pair, interior_of(&l.pair), &o));
+    assert_true(o.stub_count > 1 << (PO_OUTLINE_VALUE_BITS - 1));
+    assert_right(&o, &l.pair);
+}
+
 TEST(lack_of_room_is_reported)
 {
     dice d = dice_for(33, 0);
@@ -170,6 +184,7 @@ int main(void)
         cmocka_unit_test(a_wrong_interior_point_gives_the_right_outline_or_none),
         cmocka_unit_test(close_calls_and_long_faces_are_left_to_the_hull),
         cmocka_unit_test(a_long_face_is_left_by_any_of_its_sides),
+        cmocka_unit_test(the_largest_shapes_and_overlaps_are_outlined),
         cmocka_unit_test(lack_of_room_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, release_shapes);
