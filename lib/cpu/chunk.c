@@ -5,6 +5,9 @@
 #include "core/pipeline.h"
 #include "lane_solver.h"
 
+/* A smaller batch, under 2 MB, tends to be near at hand, and fetching would only cost it time. */
+enum { LEAST_FETCHED_BATCH = 4096 };
+
 typedef struct chunk {
     po_job jobs[PO_CHUNK];
     const po_job *order[PO_CHUNK];
@@ -153,7 +156,7 @@ bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size
     c.all_valid = job_count == count;
     c.cold_count = 0;
     c.batch = batch;
-    c.ahead = first + (size_t)count;
+    c.ahead = batch->pair_count < LEAST_FETCHED_BATCH ? batch->pair_count : first + (size_t)count;
     if (batch->caches) {
         sort_jobs(&c, job_count);
         for (int kind = PO_CACHE_AXIS; kind < PO_CACHE_KINDS; ++kind)
