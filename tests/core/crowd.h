@@ -4,7 +4,8 @@
 
 #include "fixtures.h"
 
-enum { CROWD_SHAPES = 7, CROWD_PAIRS = 1203, CROWD_BODIES = 2 * CROWD_PAIRS };
+/* Enough pairs for a batch to fetch ahead. */
+enum { CROWD_SHAPES = 7, CROWD_PAIRS = 4203, CROWD_BODIES = 2 * CROWD_PAIRS };
 
 typedef struct crowd {
     const po_shape *shapes[CROWD_SHAPES];
