@@ -184,6 +184,33 @@ TEST(a_short_edge_of_a_large_body_touches_along_all_of_it)
     }
 }
 
+/* A sliver is a right answer too, within the accuracy, but it should be rare. */
+TEST(a_rock_that_stands_on_one_two_or_three_vertices_has_as_many_points)
+{
+    enum { POINTS = 20, TRIALS = 300 };
+    dice d = dice_for(31, 0);
+    const po_shape *floor = box(4, 4, 1);
+    int slivers = 0;
+    for (int trial = 0; trial < TRIALS; ++trial) {
+        const size_t feet = 1 + (size_t)trial % 3;
+        double xyz[POINTS][3];
+        for (size_t i = 0; i < POINTS; ++i) {
+            xyz[i][0] = draw_between(&d, -1, 1);
+            xyz[i][1] = draw_between(&d, -1, 1);
+            xyz[i][2] = i < feet ? 0 : draw_between(&d, 0.05, 1);
+        }
+        po_shape *rock;
+        assert_ok(po_shape_from_points(xyz[0], POINTS, NULL, &rock));
+        po_contact contact;
+        const po_patch patch =
+            touch_of((couple){floor, rock, at(0, 0, -0.5), at(0, 0, 0)}, random_pose(&d, 1), NULL, &contact);
+        po_shape_destroy(rock);
+        assert_true(patch.point_count >= feet);
+        slivers += patch.point_count > feet;
+    }
+    assert_true(slivers <= TRIALS / 100);
+}
+
 /* More vertices than the stack has room for, in shapes with cube maps. */
 TEST(round_faces_that_touch_share_a_polygon_of_twice_the_sides)
 {
@@ -207,6 +234,7 @@ int main(void)
         cmocka_unit_test(a_contact_without_area_has_one_point_and_bodies_apart_have_none),
         cmocka_unit_test(touching_bodies_give_their_shared_face_segment_or_point_in_any_pose),
         cmocka_unit_test(a_short_edge_of_a_large_body_touches_along_all_of_it),
+        cmocka_unit_test(a_rock_that_stands_on_one_two_or_three_vertices_has_as_many_points),
         cmocka_unit_test(round_faces_that_touch_share_a_polygon_of_twice_the_sides),
     };
     return cmocka_run_group_tests(tests, NULL, release_shapes);

@@ -67,14 +67,15 @@ static void the_hardest_scenes_agree_with_the_oracle(void **state)
         38928,  64758,  121843, 431626,        /* Vertices that round to the same point of the world. */
         1995,   8681,   11527,  11672,         /* A way out that stalls. */
         58,     638,    721,    1333,   3040,  /* The normal and the points of a narrow gap. */
-        2041,   8050,   10243,  /* Closest points, where the last steps gain less than rounding. */
-        63632,  471179, 604721, /* A way out among points in line. */
-        91352,  188398, 235101, /* A simplex that is flat but for rounding. */
-        21601,  100742,         /* Welding far from the world's origin. */
-        21846,  179010,         /* A patch on a wall, where the area is small. */
-        236758,                 /* A wide, thin overlap with many vertices. */
-        656475, 771253, 786853, /* A way out whose polytope folds over. */
-        58121,  53604,  39219,  /* A shared edge between a steep face and a nearly flat one. */
+        2041,   8050,   10243,          /* Closest points, where the last steps gain less than rounding. */
+        63632,  471179, 604721,         /* A way out among points in line. */
+        91352,  188398, 235101,         /* A simplex that is flat but for rounding. */
+        21601,  100742,                 /* Welding far from the world's origin. */
+        21846,  179010,                 /* A patch on a wall, where the area is small. */
+        236758,                         /* A wide, thin overlap with many vertices. */
+        656475, 771253, 786853,         /* A way out whose polytope folds over. */
+        58121,  53604,  39219,          /* A shared edge between a steep face and a nearly flat one, */
+        340048, 529184, 608572, 680921, /* which rounding leaves beside the steep one. */
         104592, 141670, 285015, /* A tetrahedron, with fewer planes than a vector has lanes, that encloses. */
         586001,                 /* A welded face that is not quite flat. */
         339717, 836462, 846539, /* The normal of a gap between nearly parallel faces. */

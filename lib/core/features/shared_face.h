@@ -10,8 +10,10 @@
  * A plane that is flush with the square would cut it anywhere, by rounding. It is never the highest plane of
  * a vertex that fails, so it needs no test for being parallel, and a face may be several that are flush.
  *
- * But a plane that is flush along a short edge may well cross a long one. So a first round, with the planes
- * moved out, brings the polygon down to the contact's size, and the second trims that. */
+ * But rounding moves a cut without bound where the plane is at a low angle to the polygon or to an edge of
+ * it, and a segment has no width to spare. So there are two rounds. The first has the planes moved out by
+ * less than the accuracy: its polygon holds all that the bodies share, and is already a right answer. The
+ * second only trims that margin off, and leaves it on wherever a cut would take more. */
 #ifndef PO_CORE_FEATURES_SHARED_FACE_H
 #define PO_CORE_FEATURES_SHARED_FACE_H
 
@@ -20,15 +22,17 @@
 
 #if PO_LANES == 1
 
-/* Anticlockwise round the normal: the accepted vertices [0, accepted), and then the others [first, end). */
+/* A polygon, anticlockwise round the normal, in a ring buffer. Its first `pending` vertices have not been
+ * accepted yet. */
 typedef struct po_section {
-    PO_SCRATCH po_row *vertices;
-    po_index accepted, first, end;
+    PO_SCRATCH po_row *ring;
+    po_index capacity, head, count, pending;
     po_vec normal;
-    po_vec inner;   /* The contact's point, which no clip may cut off. */
-    double limit;   /* The greatest height that is accepted. */
-    double lift;    /* How far the planes are moved out. */
-    bool may_slide; /* Once, in the second round. */
+    po_vec inner;     /* The contact's point, which no clip may cut off. */
+    double noise;     /* Heights that differ by less are the same. */
+    double limit;     /* The greatest height that is accepted. */
+    double min_level; /* The least height at which a plane cuts. */
+    double max_loss;  /* See po_is_trim. */
 } po_section;
 
 /* The plane of either body that a point is highest above. */
@@ -41,122 +45,150 @@ PO_INLINE po_rows po_highest_of_both(const po_pairs *pair, po_vec point)
     return po_height(of_a, point) > po_height(of_b, point) ? of_a : of_b;
 }
 
+/* Where vertex i is, for i from -1 to the capacity. */
+PO_INLINE po_index po_ring_slot(const po_section *s, po_index i)
+{
+    const po_index slot = s->head + i;
+    return slot < 0 ? slot + s->capacity : slot >= s->capacity ? slot - s->capacity : slot;
+}
+
 PO_INLINE po_vec po_section_vertex(const po_section *s, po_index i)
 {
-    return po_rows_of(s->vertices[i]).v;
+    return po_rows_of(s->ring[po_ring_slot(s, i)]).v;
 }
 
-/* Puts in front the point where an edge rises through the level, unless it starts there but for rounding.
- * That is why an edge on a face leaves a segment, and not a sliver. */
-PO_INLINE void po_add_crossing(po_section *s, po_rows plane, double level, double noise, po_vec kept,
-                               po_vec lost)
+PO_INLINE void po_push_vertex(po_section *s, po_vec vertex)
 {
-    const double below = level - po_height(plane, kept), above = po_height(plane, lost) - level;
-    if (below > noise)
-        s->vertices[--s->first] = po_lane_of(po_lerp(kept, lost, below / (below + above)), 0);
+    s->head = po_ring_slot(s, -1);
+    s->ring[s->head] = po_lane_of(vertex, 0);
+    ++s->count;
+    ++s->pending;
 }
 
-/* A polygon that holds the contact's point reaches below every plane, but for rounding: a cut at a low angle
- * can leave a segment a little beside a steep plane. Clipping would lose it, so this slides the vertices that
- * fail back to a level. */
-PO_INLINE void po_slide_section(po_section *s, po_rows plane, double level)
+/* The first vertex becomes the last. */
+PO_INLINE void po_accept_vertex(po_section *s)
 {
-    const po_vec slope = po_add_scaled(plane.v, -po_dot(plane.v, s->normal), s->normal);
-    const po_vec step = po_scale(1 / (po_dot(slope, slope) + PO_ROTATION_ERROR), slope);
-    for (po_index i = s->first; i < s->end; ++i) {
-        const po_vec vertex = po_section_vertex(s, i);
-        const double height = po_height(plane, vertex);
-        if (height > s->limit)
-            s->vertices[i] = po_lane_of(po_add_scaled(vertex, level - height, step), 0);
-    }
+    s->ring[po_ring_slot(s, s->count)] = po_lane_of(po_section_vertex(s, 0), 0);
+    s->head = po_ring_slot(s, 1);
+    --s->pending;
 }
 
-/* By a plane that the first vertex fails. It may leave nothing. */
-PO_INLINE void po_clip_section(po_section *s, po_rows plane, double noise)
+/* Moves the kept end of an edge to where that rises through the level. False if it is there but for rounding:
+ * that is why an edge on a face leaves a segment, and not a sliver. */
+PO_INLINE bool po_cut_edge(const po_section *s, po_rows plane, double level, po_vec lost, po_vec *kept)
 {
-    double level = po_max(po_height(plane, s->inner), 0);
-    const po_index first = s->first, end = s->end;
-    po_vec lost_behind = po_section_vertex(s, s->first), lost_ahead = lost_behind;
-    while (s->first < s->end && po_height(plane, po_section_vertex(s, s->first)) > s->limit)
-        lost_ahead = po_section_vertex(s, s->first++);
-    while (!s->accepted && s->first < s->end && po_height(plane, po_section_vertex(s, s->end - 1)) > s->limit)
-        lost_behind = po_section_vertex(s, --s->end);
-    bool is_beside = !s->accepted && s->first == s->end;
-    if (!is_beside) {
-        const po_vec ahead = po_section_vertex(s, s->first < s->end ? s->first : 0),
-                     behind = po_section_vertex(s, (s->accepted ? s->accepted : s->end) - 1);
-        const po_index kept = s->first;
-        po_add_crossing(s, plane, level, noise, ahead, lost_ahead);
-        po_add_crossing(s, plane, level, noise, behind, lost_behind);
-        /* With no crossing, a long piece is beside the plane too. It slides in line with what is kept. */
-        const double lost = po_length(po_sub(lost_ahead, ahead)) + po_length(po_sub(lost_behind, behind));
-        is_beside = s->first == kept && lost > PO_MIN_SLID_LENGTH * s->limit &&
-                    fabs(po_dot(plane.v, s->normal)) < PO_STEEP_COSINE;
-        level = po_max(po_height(plane, ahead), po_height(plane, behind));
-    }
-    if (is_beside && s->may_slide) {
-        s->may_slide = false;
-        s->first = first;
-        s->end = end;
-        po_slide_section(s, plane, level);
-    }
+    const double below = level - po_height(plane, *kept), above = po_height(plane, lost) - level;
+    if (below > s->noise)
+        *kept = po_lerp(*kept, lost, below / (below + above));
+    return below > s->noise;
 }
 
-/* A square that holds the smaller body's section, at the end of the scratch. */
+/* Whether no vertex that a cut loses, those outside [first, end), lies far beyond its ends p and q. Lengths
+ * along the cut are taken times the plane's slope, which makes them comparable with heights. */
+PO_INLINE bool po_is_trim(const po_section *s, po_index first, po_index end, po_rows plane, po_vec p,
+                          po_vec q)
+{
+    const po_vec along = po_cross(s->normal, plane.v);
+    const double middle = 0.5 * po_dot(along, po_add(p, q)), extent = 0.5 * fabs(po_dot(along, po_sub(p, q)));
+    double farthest = 0;
+    for (po_index i = end - s->count; i < first; ++i) {
+        const po_vec lost = po_section_vertex(s, i < 0 ? i + s->count : i);
+        farthest = po_max(farthest, fabs(po_dot(along, lost) - middle));
+    }
+    return farthest - extent <= s->max_loss;
+}
+
+/* By a plane that the first vertex fails. If that would take too much, it accepts the vertices instead. */
+PO_INLINE void po_clip_section(po_section *s, po_rows plane)
+{
+    const double level = po_max(po_height(plane, s->inner), s->min_level);
+    po_index first = 1, end = s->count;
+    while (first < end && po_height(plane, po_section_vertex(s, first)) > level + s->noise)
+        ++first;
+    while (first < end && po_height(plane, po_section_vertex(s, end - 1)) > level + s->noise)
+        --end;
+    if (first < end) {
+        po_vec ahead = po_section_vertex(s, first), behind = po_section_vertex(s, end - 1);
+        const bool cuts_ahead = po_cut_edge(s, plane, level, po_section_vertex(s, first - 1), &ahead),
+                   cuts_behind = po_cut_edge(s, plane, level, po_section_vertex(s, end % s->count), &behind);
+        if (po_is_trim(s, first, end, plane, ahead, behind)) {
+            s->head = po_ring_slot(s, first);
+            s->count = end - first;
+            s->pending = s->pending < first ? 0 : (s->pending < end ? s->pending : end) - first;
+            if (cuts_ahead)
+                po_push_vertex(s, ahead);
+            if (cuts_behind)
+                po_push_vertex(s, behind);
+            return;
+        }
+    }
+    while (first-- > 0 && s->pending > 0)
+        po_accept_vertex(s);
+}
+
+/* The first round's start: a square that holds the smaller body's section. */
 PO_INLINE po_section po_first_section(const po_polytope *p, const po_pairs *pair, po_vec point,
                                       const po_manifold *f)
 {
     const double of_a = pair->frame.ratio * pair->a[0]->radius;
     const double reach = 2 * (pair->half_space ? of_a : po_min(of_a, pair->b[0]->radius));
-    const double limit = po_max(po_height(po_highest_of_both(pair, point), point), 0) +
-                         PO_FLUSH_HEIGHT * po_tolerance(&pair->frame);
-    const po_section s = {.vertices = p->points,
-                          .first = p->capacity - 4,
-                          .end = p->capacity,
-                          .normal = f->normal,
-                          .inner = point,
-                          .limit = limit,
-                          .lift = PO_FIRST_CLIP_LIFT * po_tolerance(&pair->frame)};
-    for (int k = 0; k < 4; ++k)
-        s.vertices[s.first + k] =
-            po_lane_of(po_add_scaled(po_add_scaled(point, k == 1 || k == 2 ? reach : -reach, f->u),
-                                     k < 2 ? -reach : reach, f->v),
-                       0);
+    const double tolerance = po_tolerance(&pair->frame);
+    const double level =
+        po_max(po_height(po_highest_of_both(pair, point), point), 0) + PO_FLUSH_HEIGHT * tolerance;
+    po_section s = {.ring = p->points,
+                    .capacity = p->capacity,
+                    .normal = f->normal,
+                    .inner = point,
+                    .noise = PO_MIN_PROGRESS * tolerance,
+                    .limit = level + PO_FLUSH_BAND * tolerance,
+                    .min_level = level,
+                    .max_loss = PO_HUGE};
+    for (int k = 3; k >= 0; --k)
+        po_push_vertex(&s, po_add_scaled(po_add_scaled(point, k == 1 || k == 2 ? reach : -reach, f->u),
+                                         k < 2 ? -reach : reach, f->v));
     return s;
 }
 
-/* Starts the second round. */
-PO_INLINE void po_reopen_section(po_section *s, po_index capacity)
+/* Starts the second round, in which the edges that the first has made fail. */
+PO_INLINE void po_reopen_section(po_section *s, double tolerance)
 {
-    s->first = s->end = capacity;
-    while (s->accepted > 0)
-        s->vertices[--s->first] = po_lane_of(po_section_vertex(s, --s->accepted), 0);
-    s->lift = 0;
-    s->may_slide = true;
+    s->pending = s->count;
+    s->limit = s->min_level - PO_FLUSH_BAND * tolerance;
+    s->min_level = 0;
+    s->max_loss = PO_MAX_TRIM * tolerance;
 }
 
-/* Leaves the polygon in the accepted vertices. False for lack of room. */
+/* One round. False for lack of room. */
 PO_INLINE bool po_clip_by_bodies(po_section *s, const po_pairs *pair)
 {
     /* Each plane clips once, unless rounding has made the polygon concave. */
     int32_t clips_left = po_ample_capacity(pair->a[0]->planes.count, pair->b[0]->planes.count) / 2;
-    while (s->first < s->end) {
-        const po_vec vertex = po_section_vertex(s, s->first);
-        po_rows plane = po_highest_of_both(pair, vertex);
-        plane.w += s->lift;
+    while (s->pending > 0) {
+        const po_vec vertex = po_section_vertex(s, 0);
+        const po_rows plane = po_highest_of_both(pair, vertex);
         if (po_height(plane, vertex) <= s->limit) {
-            s->vertices[s->accepted++] = po_lane_of(vertex, 0);
-            ++s->first;
-        } else if (s->first == s->accepted) {
+            po_accept_vertex(s);
+        } else if (s->count == s->capacity) {
             return false;
         } else if (clips_left-- > 0) {
-            po_clip_section(s, plane, PO_MIN_PROGRESS * po_tolerance(&pair->frame));
+            po_clip_section(s, plane);
         } else {
             PO_CAP_REACHED();
-            break;
+            s->head = po_ring_slot(s, s->pending);
+            s->count -= s->pending;
+            s->pending = 0;
         }
     }
     return true;
+}
+
+/* Moves the polygon to the ring's start, from another first vertex if it has wrapped round. */
+PO_INLINE void po_unwrap_section(po_section *s)
+{
+    const po_index wrapped = s->head + s->count > s->capacity ? s->head + s->count - s->capacity : 0;
+    for (po_index i = wrapped; i < s->count; ++i)
+        s->ring[i] = po_lane_of(po_section_vertex(s, i - wrapped), 0);
+    s->head = 0;
 }
 
 /* The area, from a fan about the first vertex. Sets the manifold's centre and second moments. */
@@ -164,7 +196,7 @@ PO_INLINE double po_measure_section(const po_section *s, po_manifold *f)
 {
     const po_vec apex = po_section_vertex(s, 0);
     po_moments moments = {0, 0, 0, 0, 0, 0};
-    for (po_index i = 2; i < s->accepted; ++i) {
+    for (po_index i = 2; i < s->count; ++i) {
         const po_vec corners[3] = {apex, po_section_vertex(s, i - 1), po_section_vertex(s, i)};
         po_add_moments(&moments, f, apex, corners, 1);
     }
@@ -183,13 +215,14 @@ PO_NOINLINE bool po_find_shared_face(const po_polytope *p, const po_pairs *pair,
     po_section s = po_first_section(p, pair, features->point, f);
     if (!po_clip_by_bodies(&s, pair))
         return false;
-    po_reopen_section(&s, p->capacity);
+    po_reopen_section(&s, po_tolerance(&pair->frame));
     if (!po_clip_by_bodies(&s, pair))
         return false;
+    po_unwrap_section(&s);
     /* The vertex that is farthest from the point comes first, as it is an end of a segment. */
-    for (po_index i = 0; i < s.accepted; ++i)
-        s.vertices[i].w = po_length(po_sub(po_section_vertex(&s, i), features->point));
-    po_reduce_points(s.vertices, s.accepted, po_tolerance(&pair->frame), f);
+    for (po_index i = 0; i < s.count; ++i)
+        s.ring[i].w = po_length(po_sub(po_section_vertex(&s, i), features->point));
+    po_reduce_points(s.ring, s.count, po_tolerance(&pair->frame), f);
     if (f->count < 2) {
         f->count = 0;
         return true;

@@ -15,16 +15,12 @@
 #define PO_MAX_RESIDUAL 0x1p-4    /* A distance is proved if its normal passes this near the simplex. */
 #define PO_ROBUST_CONTACT 0x1p-3  /* The robust GJK stops this near the origin, */
 #define PO_GJK_CONTACT 0.25       /* and GJK this near: any less is no gap. */
-#define PO_FLUSH_HEIGHT 2         /* A shared face may lie this far above a plane of bodies that touch. */
-#define PO_FIRST_CLIP_LIFT 8      /* Its first round ends well beyond that, so the second moves every edge. */
+#define PO_FLUSH_HEIGHT 2         /* A shared face is first cut this far above the bodies' planes. */
+#define PO_FLUSH_BAND 0.25        /* A vertex this near that height counts as on it. */
+#define PO_MAX_TRIM 64            /* What trimming that margin off takes from a corner of 2 degrees. */
 #define PO_MIN_PATCH_WIDTH 4      /* A patch that is narrower is a segment, or a point. */
 /* The ray cast's offset to the side, in a direction that no symmetric shape is likely to have. */
 #define PO_RAY_OFFSET 0.0191, 0.0118, 0
-
-/* A shared face's vertices slide onto a plane only if it is steep, and if clipping would lose a piece of this
- * many flush heights: far more than the first round's lift leaves at a corner. */
-#define PO_STEEP_COSINE 0.99
-#define PO_MIN_SLID_LENGTH 256
 
 /* Bounds on rounding errors, relative to the size of the operands. */
 #define PO_WINDING_ERROR 0x1p-53  /* Of a cross product in the plane. */
