@@ -109,42 +109,86 @@ po_status po_wall_moved(const po_wall *wall, po_vec origin, const po_matrix *rot
     return po_compound_of_wall(&moved, copy);
 }
 
-/* A shell leaves the table whenever its count is back at 0. */
+enum { SHELLS_A_PASS = 64 };
+
+/* The winding numbers that are not 0, of the shells from `first` to before `end`. */
+typedef struct windings {
+    const po_wall *wall;
+    int32_t first, end;
+    int count;
+    int32_t shells[SHELLS_A_PASS], numbers[SHELLS_A_PASS];
+} windings;
+
+static void drop_shell(windings *w, int i)
+{
+    w->shells[i] = w->shells[--w->count];
+    w->numbers[i] = w->numbers[w->count];
+}
+
+/* Once the table is full, its highest shell and all above are left for another pass. */
 static void count_crossing(void *context, int32_t triangle, int sign)
 {
-    po_windings *w = context;
+    windings *w = context;
     const int32_t shell = po_face_of_triangle(w->wall, triangle)->shell;
-    int i = 0;
-    while (i < w->count && w->shells[i] != shell)
-        ++i;
-    if (i == PO_MAX_SHELLS_AT_A_POINT)
+    if (shell < w->first || shell >= w->end)
         return;
+    int i = 0, highest = 0;
+    for (; i < w->count && w->shells[i] != shell; ++i)
+        highest = w->shells[i] > w->shells[highest] ? i : highest;
     if (i == w->count) {
         w->shells[w->count++] = shell;
         w->numbers[i] = 0;
     }
     if ((w->numbers[i] += sign) == 0) {
-        w->shells[i] = w->shells[--w->count];
-        w->numbers[i] = w->numbers[w->count];
+        drop_shell(w, i);
+    } else if (w->count == SHELLS_A_PASS) {
+        highest = shell > w->shells[highest] ? i : highest;
+        w->end = w->shells[highest];
+        drop_shell(w, highest);
     }
 }
 
-void po_find_windings(const po_wall *wall, po_vec point, po_windings *windings)
+bool po_visit_windings(const po_wall *wall, po_vec point, po_winding_visitor *visit, void *context)
 {
-    windings->wall = wall;
-    windings->count = 0;
-    po_cast_ray(wall->surface.triangles, &wall->surface.bvh, point, count_crossing, windings);
+    windings w;
+    w.wall = wall;
+    for (w.first = 0; w.first < INT32_MAX; w.first = w.end) {
+        w.end = INT32_MAX;
+        w.count = 0;
+        po_cast_ray(wall->surface.triangles, &wall->surface.bvh, point, count_crossing, &w);
+        for (int i = 0; i < w.count; ++i)
+            if (!visit(context, w.shells[i], w.numbers[i]))
+                return false;
+    }
+    return true;
 }
 
-static double weigh_unless_buried(void *wall, int32_t triangle)
+static bool stop_at_first(void *context, int32_t shell, int32_t number)
 {
-    return po_face_of_triangle(wall, triangle)->region == PO_BURIED ? INFINITY : 1;
+    (void)context, (void)shell, (void)number;
+    return false;
+}
+
+bool po_wall_holds(const po_wall *wall, po_vec point)
+{
+    return !po_visit_windings(wall, point, stop_at_first, NULL);
 }
 
 po_nearest po_nearest_on_wall(const po_wall *wall, po_vec point, double reach)
 {
-    return po_nearest_triangle(wall->surface.triangles, &wall->surface.bvh, point, reach, weigh_unless_buried,
-                               (po_wall *)wall);
+    return po_nearest_triangle(wall->surface.triangles, &wall->surface.bvh, point, reach, NULL, NULL);
+}
+
+static double weigh_unless_inner(void *wall, int32_t triangle)
+{
+    return po_is_inner(po_face_of_triangle(wall, triangle)->region) ? INFINITY : 1;
+}
+
+const po_wall_face *po_nearest_outer_face(const po_wall *wall, po_vec point)
+{
+    const po_nearest nearest = po_nearest_triangle(wall->surface.triangles, &wall->surface.bvh, point,
+                                                   INFINITY, weigh_unless_inner, (po_wall *)wall);
+    return po_face_of_triangle(wall, nearest.triangle);
 }
 
 typedef struct support_query {

@@ -8,16 +8,20 @@
 #include "polyoverlap/mesh.h"
 #include "spatial/triangles.h"
 
-/* The region of a back that lies within a thin plate, between its two sides. It keeps the shell closed, but
- * bodies do not meet it. */
-enum { PO_BURIED = -1 };
-
 /* Connected triangles in one plane. It need not be convex. */
 typedef struct po_wall_face {
-    po_rows plane;  /* Looks out of the wall. Zero for a sliver that lies in no other face. */
-    int32_t shell;  /* Equal for the faces of one closed surface. */
-    int32_t region; /* Equal for those that are connected without crossing a sharp concave crease. */
+    po_rows plane; /* Looks out of the wall. Zero for a sliver that lies in no other face. */
+    int32_t shell; /* Equal for the faces of one closed surface. */
+    /* Equal for those that are connected without crossing a sharp concave crease. An inner face has the
+     * complement of its own: it is a back within a thin plate, where it meets that of the plate's other side.
+     */
+    int32_t region;
 } po_wall_face;
+
+static inline bool po_is_inner(int32_t region)
+{
+    return region < 0;
+}
 
 typedef struct po_wall_mesh {
     po_triangles triangles;
@@ -48,29 +52,21 @@ po_status po_wall_moved(const po_wall *wall, po_vec origin, const po_matrix *rot
 /* Frees its arrays. */
 void po_wall_release(po_wall *wall);
 
-/* The shells that hold a point, with their winding numbers. */
-enum { PO_MAX_SHELLS_AT_A_POINT = 64 };
-typedef struct po_windings {
-    const po_wall *wall;
-    int count;
-    int32_t shells[PO_MAX_SHELLS_AT_A_POINT], numbers[PO_MAX_SHELLS_AT_A_POINT];
-} po_windings;
+/* Takes a shell, and its winding number. Returns false to end the visit, which then returns false too. */
+typedef bool po_winding_visitor(void *context, int32_t shell, int32_t number);
 
-void po_find_windings(const po_wall *wall, po_vec point, po_windings *windings);
+/* Visits the shells that hold a point. */
+bool po_visit_windings(const po_wall *wall, po_vec point, po_winding_visitor *visit, void *context);
+bool po_wall_holds(const po_wall *wall, po_vec point);
 
-/* Of the faces that are not buried. */
 po_nearest po_nearest_on_wall(const po_wall *wall, po_vec point, double reach);
+
+/* The nearest face that is not inner. */
+const po_wall_face *po_nearest_outer_face(const po_wall *wall, po_vec point);
 
 static inline const po_wall_face *po_face_of_triangle(const po_wall *wall, int32_t triangle)
 {
     return &wall->faces[wall->surface.labels[triangle]];
-}
-
-static inline bool po_wall_holds(const po_wall *wall, po_vec point)
-{
-    po_windings windings;
-    po_find_windings(wall, point, &windings);
-    return windings.count > 0;
 }
 
 /* The greatest x . direction. */

@@ -8,7 +8,16 @@
 /* A face that turns less than this toward a normal only slides along it. */
 #define SLIDING_COSINE 1e-6
 
-enum { TERMS_ON_STACK = 32, VERTICES_ON_STACK = 128 };
+enum { FEW_WHOLES = 4, TERMS_ON_STACK = 32, VERTICES_ON_STACK = 128 };
+
+/* An inner face counts only where there is no other. */
+static bool is_larger(const po_wall_pair *p, const po_wall_term *first, const po_wall_term *second)
+{
+    const bool is_inner = po_is_inner(p->links.items[second->link].region);
+    return is_inner != po_is_inner(p->links.items[first->link].region)
+               ? is_inner
+               : first->sums.gross_area > second->sums.gross_area;
+}
 
 /* Also finds the largest term. */
 static po_wall_sums sum_patch(const po_wall_pair *p, const po_wall_term *terms, int32_t root,
@@ -21,7 +30,7 @@ static po_wall_sums sum_patch(const po_wall_pair *p, const po_wall_term *terms, 
         sum = (po_wall_sums){sum.volume + s->volume, sum.gross_area + s->gross_area,
                              po_add(sum.centre, s->centre), po_add(sum.area, s->area),
                              po_add(sum.moment, s->moment)};
-        *largest = s->gross_area > terms[*largest].sums.gross_area ? i : *largest;
+        *largest = is_larger(p, &terms[i], &terms[*largest]) ? i : *largest;
     }
     /* A piece's terms follow each other, so that its whole copies cancel exactly. */
     for (int32_t i = root, bodies = 0; i >= 0; i = terms[i].next) {
@@ -33,13 +42,6 @@ static po_wall_sums sum_patch(const po_wall_pair *p, const po_wall_term *terms, 
         sum.volume += volume;
         sum.centre = po_add_scaled(sum.centre, volume, po_centroid_of(p->grain->pieces[piece]));
         bodies = 0;
-    }
-    /* Buried backs may leave a hollow in the middle of a plate. A negative sum shows that the apex is in one.
-     */
-    const po_shape *piece = p->grain->pieces[p->links.items[terms[*largest].link].piece];
-    if (PO_UNLIKELY(sum.volume < 0) && sum.volume < -p->tolerance * piece->unit * piece->unit) {
-        sum.volume += po_shape_volume(piece);
-        sum.centre = po_add_scaled(sum.centre, po_shape_volume(piece), po_centroid_of(piece));
     }
     return sum;
 }
@@ -69,9 +71,8 @@ static double depth_of(po_wall_view *view, const po_wall_term *terms, int32_t ro
 static void find_way_out(const po_wall_pair *p, const po_wall_term *terms, int32_t root, po_wall_patch *patch,
                          po_contact *contact)
 {
-    const po_nearest nearest =
-        po_nearest_on_wall(p->wall, po_similarity_apply(&p->to_wall, patch->on_grain), INFINITY);
-    const po_wall_face *face = po_face_of_triangle(p->wall, nearest.triangle);
+    const po_wall_face *face =
+        po_nearest_outer_face(p->wall, po_similarity_apply(&p->to_wall, patch->on_grain));
     po_rows plane = po_plane_in_grain(p, face->plane);
     plane.v = po_norm1(plane.v) > 0 ? plane.v : po_vec_of(0, 0, 1);
     patch->region = patch->face < 0 ? face->region : patch->region;
@@ -112,7 +113,7 @@ static void report_patch(po_wall_view *view, const po_wall_term *terms, int32_t 
     patch->link = terms[largest].link;
     patch->piece = link->piece;
     patch->face = link->face;
-    patch->region = link->region;
+    patch->region = po_is_inner(link->region) ? ~link->region : link->region;
     *contact = (po_contact){.state = PO_TOUCHING};
     const double size = po_compound_radius(p->grain), tolerance = p->tolerance;
     const bool is_cap = terms[largest].triangle < 0;
@@ -157,18 +158,21 @@ static po_status find_contacts(po_wall_pair *p, const po_similarity *to_world, b
 {
     po_wall_term few_terms[TERMS_ON_STACK];
     po_vec few_vertices[VERTICES_ON_STACK];
-    int32_t most = p->triangles.count;
-    for (int32_t i = 0; p->is_deep && i < p->links.count; ++i)
-        most += p->links.items[i].face < 0 ? PO_MAX_SHELLS_AT_A_POINT : 0;
     const int32_t room = p->grain->max_edges + 2 * p->grain->max_faces + 8;
-    if ((most > TERMS_ON_STACK && !PO_WALL_RESERVE(p->terms, most)) ||
-        (room > VERTICES_ON_STACK && !PO_WALL_RESERVE(p->vertices, room)))
+    if (room > VERTICES_ON_STACK && !PO_WALL_RESERVE(p->vertices, room))
         return PO_ERROR_MEMORY;
-    po_wall_term *terms = most > TERMS_ON_STACK ? p->terms.items : few_terms;
     po_wall_view view;
     view.pair = p;
     view.polygon = (po_polygon){room > VERTICES_ON_STACK ? p->vertices.items : few_vertices, 0, room};
-    const int32_t count = po_join_wall_terms(p, &view, terms);
+    po_wall_term *terms = few_terms;
+    int32_t count = -1;
+    for (int32_t wholes = FEW_WHOLES; count < 0; wholes *= 2) {
+        const int32_t most = p->triangles.count + wholes;
+        if (most > TERMS_ON_STACK && !PO_WALL_RESERVE(p->terms, most))
+            return PO_ERROR_MEMORY;
+        terms = most > TERMS_ON_STACK ? p->terms.items : few_terms;
+        count = po_join_wall_terms(p, &view, terms, wholes);
+    }
     for (int32_t i = 0; i < count; ++i) {
         if (terms[i].root != i)
             continue;

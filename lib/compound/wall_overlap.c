@@ -4,11 +4,15 @@
 #include "polyoverlap/mass.h"
 #include "wall_pair.h"
 
+/* The cosine above which an inner face may be in the plate that a face bounds. */
+#define SAME_PLATE 0.5
+
 typedef struct joiner {
     po_wall_pair *pair;
     po_wall_view *view;
     po_wall_term *terms; /* In the order of their links, and then of their triangles. */
     int32_t count;
+    int32_t wholes; /* The room that is left for terms of whole pieces. Negative once it has run out. */
 } joiner;
 
 po_section po_place_section(const po_wall_view *view, const po_vec *points, int32_t count, double margin)
@@ -137,15 +141,15 @@ static void choose_apex(joiner *j, const po_shape *piece)
     }
 }
 
-/* Adds a term for each shell that holds the apex. */
-static void add_windings(joiner *j, int32_t link)
+/* Adds a term for a shell that holds the apex of the view's piece. */
+static bool add_whole(void *context, int32_t shell, int32_t number)
 {
-    po_windings windings;
-    po_find_windings(j->pair->wall, po_similarity_apply(&j->pair->to_wall, j->view->apex), &windings);
-    for (int i = 0; i < windings.count; ++i) {
-        j->terms[j->count] = (po_wall_term){.point = j->view->apex, .shell = windings.shells[i]};
-        keep_term(j, link, -1, windings.numbers[i]);
-    }
+    joiner *j = context;
+    if (--j->wholes < 0)
+        return false;
+    j->terms[j->count] = (po_wall_term){.point = j->view->apex, .shell = shell};
+    keep_term(j, (int32_t)(j->view->link - j->pair->links.items), -1, number);
+    return true;
 }
 
 static int32_t shell_of(const joiner *j, const po_wall_term *term)
@@ -176,6 +180,25 @@ static void join_sheets(joiner *j, int32_t first, const po_shape *piece)
     }
 }
 
+/* Past the middle of a thin plate, a piece leaves one side's layer and enters the other's. That inner face
+ * looks the way of the front through which the piece came, and goes with its patch. */
+static void join_plates(joiner *j, int32_t first)
+{
+    const po_wall_link *links = j->pair->links.items;
+    for (int32_t i = first; i < j->count; ++i) {
+        const po_wall_link *own = &links[j->terms[i].link];
+        int32_t front = i;
+        double best = SAME_PLATE;
+        for (int32_t k = first; po_is_inner(own->region) && k < j->count; ++k) {
+            const po_wall_link *other = &links[j->terms[k].link];
+            const double cosine = po_is_inner(other->region) ? 0 : po_dot(own->plane.v, other->plane.v);
+            front = cosine > best ? k : front;
+            best = po_max(best, cosine);
+        }
+        unite(j->terms, i, front);
+    }
+}
+
 static void add_piece(joiner *j, po_range links)
 {
     const po_wall_link *last = &j->pair->links.items[links.end - 1];
@@ -188,10 +211,14 @@ static void add_piece(joiner *j, po_range links)
     for (int32_t i = links.first; i < links.end - is_deep; ++i)
         add_link(j, i);
     cross_edges(j, first);
-    if (is_deep)
-        add_windings(j, links.end - 1);
-    if (j->count - first > 1)
+    if (is_deep) {
+        j->view->link = last;
+        po_visit_windings(j->pair->wall, po_similarity_apply(&j->pair->to_wall, j->view->apex), add_whole, j);
+    }
+    if (j->count - first > 1) {
         join_sheets(j, first, piece);
+        join_plates(j, first);
+    }
 }
 
 static int32_t piece_of(const joiner *j, int32_t term)
@@ -263,14 +290,16 @@ static void cross_seam(joiner *j, const po_seam *seam, int32_t own, bool immerse
     }
 }
 
-int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms)
+int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms, int32_t wholes)
 {
-    joiner j = {pair, view, terms, 0};
+    joiner j = {pair, view, terms, 0, wholes};
     const po_wall_link *links = pair->links.items;
     for (int32_t first = 0, end = 0; first < pair->links.count; first = end) {
         while (end < pair->links.count && links[end].piece == links[first].piece)
             ++end;
         add_piece(&j, (po_range){first, end});
+        if (j.wholes < 0)
+            return -1;
     }
     const po_compound *grain = pair->grain;
     for (int immersed = 0; j.count > 1 && grain->seams && immersed < 2; ++immersed)

@@ -198,7 +198,7 @@ po_status po_update_wall_links(po_wall_pair *pair);
 double po_wall_pair_clearance(const po_wall_pair *pair);
 
 /* Lists the terms, chains those of each patch from its root, and returns their number. There must be room
- * for one a triangle, and PO_MAX_SHELLS_AT_A_POINT for each deep piece. */
-int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms);
+ * for one a triangle, and for `wholes` that stand for a whole piece. It returns -1 if those are too few. */
+int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms, int32_t wholes);
 
 #endif

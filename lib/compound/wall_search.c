@@ -43,8 +43,7 @@ static bool is_near(search *s, int32_t triangle)
     const po_wall_pair *p = s->pair;
     const po_vec centroid = po_centroid_of(s->piece);
     const po_rows plane = po_plane_in_grain(p, po_face_of_triangle(p->wall, triangle)->plane);
-    if (po_face_of_triangle(p->wall, triangle)->region == PO_BURIED ||
-        po_bottom_over(s->piece, plane) > s->reach)
+    if (po_bottom_over(s->piece, plane) > s->reach)
         return false;
     enum { ROOM = 32 }; /* A polygon that outgrows it stays too large, which is safe. */
     po_vec corners[3], vertices[ROOM];

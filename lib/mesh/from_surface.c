@@ -30,15 +30,17 @@ static po_status thicken_both_sides(po_sheet *sheet, double half)
     po_sheet turned, thick = {0};
     po_layer behind, ahead;
     int32_t shown;
-    po_status status = po_copy_sheet(sheet, &turned);
+    po_status status = po_copy_sheet(sheet, 0, &turned);
     if (status == PO_OK) {
         po_turn_shells(&turned, NULL);
         status = po_find_faces(&turned) < 0
                      ? PO_ERROR_MEMORY
-                     : po_find_layer(&turned, half, NEVER_SHARP, PO_FILL_NONE, &arena, &ahead);
+                     : po_find_layer(&turned, (po_layer_plan){half, NEVER_SHARP, PO_FILL_NONE, false}, &arena,
+                                     &ahead);
     }
     if (status == PO_OK)
-        status = po_find_layer(sheet, half, NEVER_SHARP, PO_FILL_THIN, &arena, &behind);
+        status =
+            po_find_layer(sheet, (po_layer_plan){half, NEVER_SHARP, PO_FILL_THIN, false}, &arena, &behind);
     if (status == PO_OK) {
         memcpy(sheet->mesh.triangles.vertices, ahead.backs,
                (size_t)sheet->mesh.vertex_count * sizeof(po_vec));
@@ -55,6 +57,8 @@ static po_status thicken_both_sides(po_sheet *sheet, double half)
 static po_status make_surface(po_sheet *sheet, bool both_sides, po_wall *wall)
 {
     const double thickness = both_sides ? wall->thickness / 2 : wall->thickness;
+    const po_layer_plan plan = {thickness, wall->crease_cosine, both_sides ? PO_FILL_ALL : PO_FILL_THIN,
+                                !both_sides};
     po_status status = simplify(sheet);
     if (status == PO_OK && both_sides)
         status = thicken_both_sides(sheet, thickness);
@@ -63,8 +67,7 @@ static po_status make_surface(po_sheet *sheet, bool both_sides, po_wall *wall)
     po_sheet surface = {0};
     int32_t shown = 0;
     if (status == PO_OK)
-        status = po_find_layer(sheet, thickness, wall->crease_cosine, both_sides ? PO_FILL_ALL : PO_FILL_THIN,
-                               &arena, &layer);
+        status = po_find_layer(sheet, plan, &arena, &layer);
     if (status == PO_OK)
         status = po_thicken(sheet, &layer, &surface, &shown);
     po_arena_release(&arena);
@@ -114,7 +117,7 @@ po_status po_compound_from_surface(const po_mesh *mesh, double thickness, const 
     if (status == PO_OK && known.side == PO_WALL_AWAY_FROM_POINT)
         status = po_face_point(&sheet, po_vec_at(known.free_point));
     if (status == PO_OK)
-        status = po_copy_sheet(&sheet, &source);
+        status = po_copy_sheet(&sheet, 0, &source);
     const double angle = known.crease_angle + CREASE_SLACK;
     po_wall wall = {.source = source.mesh,
                     .thickness = thickness,

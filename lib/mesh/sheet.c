@@ -33,13 +33,15 @@ po_status po_allocate_sheet(po_sheet *sheet, int32_t vertices, int32_t triangles
                : PO_ERROR_MEMORY;
 }
 
-po_status po_copy_sheet(const po_sheet *sheet, po_sheet *copy)
+po_status po_copy_sheet(const po_sheet *sheet, int32_t spare, po_sheet *copy)
 {
     const po_wall_mesh *mesh = &sheet->mesh;
     const size_t count = (size_t)mesh->triangles.count;
     *copy = (po_sheet){.shell_limit = sheet->shell_limit, .size = sheet->size, .rounding = sheet->rounding};
-    if (po_allocate_sheet(copy, mesh->vertex_count, mesh->triangles.count) != PO_OK)
+    if (po_allocate_sheet(copy, mesh->vertex_count + spare, mesh->triangles.count + spare) != PO_OK)
         return PO_ERROR_MEMORY;
+    copy->mesh.vertex_count = mesh->vertex_count;
+    copy->mesh.triangles.count = mesh->triangles.count;
     memcpy(copy->mesh.triangles.vertices, mesh->triangles.vertices,
            (size_t)mesh->vertex_count * sizeof(po_vec));
     memcpy(copy->mesh.triangles.corners, mesh->triangles.corners, count * sizeof(int32_t[3]));

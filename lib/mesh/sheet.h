@@ -1,9 +1,13 @@
 /* The steps from a user's triangles to a wall's surface (compound/wall.h):
  *
- *   sheet.c     makes them a manifold that faces the free side;
- *   flats.c     finds its flat faces, and removes the vertices that those do not need;
- *   offsets.c   finds the point behind each vertex, and the sharp concave creases;
- *   thicken.c   adds the back, the rims, and the strips that carry each side of such a crease on. */
+ *   sheet.c         makes them a manifold that faces the free side;
+ *   flats.c         finds its flat faces, and removes the vertices that those do not need;
+ *   shell_pairs.c   finds the cavities, and the shells that pass through others;
+ *   obstacles.c     finds the fronts through which a layer would come out into free space;
+ *   refine.c        splits the triangles behind which the room varies;
+ *   mitres.c        finds the point behind each vertex, and the sharp concave creases;
+ *   offsets.c       fits those points into the room that there is;
+ *   thicken.c       adds the back, the rims, and the strips that carry each side of such a crease on. */
 #ifndef PO_MESH_SHEET_H
 #define PO_MESH_SHEET_H
 
@@ -28,7 +32,8 @@ typedef struct po_sheet {
 /* Its labels are the user's indices of the triangles. */
 po_status po_sheet_of(const po_topology *topology, po_sheet *sheet);
 po_status po_allocate_sheet(po_sheet *sheet, int32_t vertices, int32_t triangles);
-po_status po_copy_sheet(const po_sheet *sheet, po_sheet *copy);
+/* Without its faces and its BVH, and with room for `spare` more vertices and triangles. */
+po_status po_copy_sheet(const po_sheet *sheet, int32_t spare, po_sheet *copy);
 void po_release_sheet(po_sheet *sheet);
 
 /* Labels the sets of triangles that edges connect, other than those marked in `is_cut`, which may be NULL. */
@@ -46,7 +51,7 @@ po_status po_simplify_faces(po_sheet *sheet);
 typedef struct po_layer {
     po_vec *backs;    /* By vertex: the point behind it. */
     bool *is_cramped; /* By vertex: there is no room for the layer there. */
-    po_vec *normals;  /* By triangle. */
+    po_vec *normals;  /* By face. */
     bool *is_cut;     /* By half-edge: a sharp concave crease. */
     po_vec *flaps; /* By half-edge that is cut: how far its triangle goes on, at its start and at its end. */
     bool *is_filled; /* By shell: it has no back. */
@@ -54,9 +59,18 @@ typedef struct po_layer {
 
 typedef enum po_filling { PO_FILL_NONE, PO_FILL_THIN, PO_FILL_ALL } po_filling;
 
-/* The sheet needs its faces. */
-po_status po_find_layer(po_sheet *sheet, double thickness, double crease_cosine, po_filling filling,
-                        po_arena *arena, po_layer *layer);
+typedef struct po_layer_plan {
+    double thickness, crease_cosine;
+    po_filling filling;
+    bool yields; /* The space in front of the sheet is free, so the layer yields to obstacles. */
+} po_layer_plan;
+
+/* The sheet needs its faces. If the layer yields, the sheet may get more triangles. */
+po_status po_find_layer(po_sheet *sheet, po_layer_plan plan, po_arena *arena, po_layer *layer);
+
+/* Its first steps: the normals; then the creases, and the backs as if there were room. */
+void po_find_normals(const po_sheet *sheet, po_vec *normals);
+bool po_find_mitres(const po_wall_mesh *mesh, po_layer_plan plan, po_layer *layer);
 
 /* The first `shown` triangles of the result bound the layer itself. */
 po_status po_thicken(const po_sheet *sheet, const po_layer *layer, po_sheet *surface, int32_t *shown);
@@ -69,6 +83,11 @@ static inline po_vec po_tail_point(const po_wall_mesh *mesh, int32_t half_edge)
 static inline po_vec po_edge_vector(const po_wall_mesh *mesh, int32_t half_edge)
 {
     return po_sub(po_tail_point(mesh, po_next_half_edge(half_edge)), po_tail_point(mesh, half_edge));
+}
+
+static inline po_rows po_plane_of_triangle(const po_sheet *sheet, int32_t triangle)
+{
+    return sheet->faces[sheet->mesh.labels[triangle]].plane;
 }
 
 /* Twice a triangle's area vector. */

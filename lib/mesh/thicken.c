@@ -69,7 +69,7 @@ static void add_backs(const builder *b)
         b->backs[i] = is_filled(b, i) ? -1 : add_triangle(b, i, c[0] + shift, c[2] + shift, c[1] + shift);
         const bool *is_cramped = b->layer->is_cramped;
         if (b->backs[i] >= 0 && is_cramped[c[0]] && is_cramped[c[1]] && is_cramped[c[2]])
-            b->surface->regions[b->backs[i] / 3] = PO_BURIED;
+            b->surface->regions[b->backs[i] / 3] = ~b->surface->regions[i];
     }
     for (int32_t h = 0; h < 3 * front->triangles.count; ++h)
         if (!is_border(b, h) && !is_filled(b, h / 3))

@@ -62,6 +62,31 @@ static inline bool po_bvh_query_box(const po_bvh *bvh, const po_aabb *box, po_it
     return true;
 }
 
+/* The same for the boxes that a segment meets, once they are grown by a margin. Besides the box's own axes,
+ * those across both the segment and an axis may separate them. */
+static inline bool po_bvh_query_segment(const po_bvh *bvh, po_vec from, po_vec to, double margin,
+                                        po_item_visitor *visit, void *context)
+{
+    const po_aabb bounds = po_aabb_grown((po_aabb){po_min_vec(from, to), po_max_vec(from, to)}, margin);
+    const po_vec way = po_sub(to, from), span = po_abs_vec(way);
+    for (int32_t k = 0; k < 2 * (int64_t)bvh->count - 1;) {
+        const po_bvh_node *node = &bvh->nodes[k];
+        bool meets = po_aabbs_meet(&node->box, &bounds);
+        if (meets) {
+            const po_aabb box = po_aabb_grown(node->box, margin);
+            const po_vec half = po_aabb_half(&box);
+            const po_vec apart = po_abs_vec(po_cross(way, po_sub(po_aabb_centre(&box), from)));
+            meets = (apart.x <= half.y * span.z + half.z * span.y) &
+                    (apart.y <= half.z * span.x + half.x * span.z) &
+                    (apart.z <= half.x * span.y + half.y * span.x);
+        }
+        if (meets && node->count == 1 && !visit(context, node->item))
+            return false;
+        k += meets ? 1 : 2 * node->count - 1;
+    }
+    return true;
+}
+
 enum { PO_BVH_MAX_COLLECTED = 256 };
 
 /* Lists the same items in another order, and returns their number; or -1 if it would open more nodes than

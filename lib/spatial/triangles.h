@@ -36,6 +36,13 @@ static inline po_vec po_normal_of_corners(const po_vec corners[3])
 po_vec po_nearest_on_segment(po_vec from, po_vec to, po_vec point);
 po_vec po_nearest_on_triangle(const po_vec corners[3], po_vec point);
 
+static inline double po_distance_from_triangle(po_triangles mesh, int32_t triangle, po_vec point)
+{
+    po_vec corners[3];
+    po_load_triangle(mesh, triangle, corners);
+    return po_length(po_sub(po_nearest_on_triangle(corners, point), point));
+}
+
 po_status po_build_triangle_bvh(po_triangles mesh, po_bvh *bvh);
 
 /* Takes a triangle that the ray passes, and 1 if it leaves through its front or -1 if through its back. */

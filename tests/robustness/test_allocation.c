@@ -264,14 +264,14 @@ static void read_solid(void)
 }
 
 /* A cube sinks into a wall and slides, and the wall is moved to its principal frame. */
-static void use_wall(po_wall_side side)
+static void use_wall(const char *text, po_wall_side side)
 {
     const po_mesh_options options = {sizeof options, .side = side, .free_point = {9, 9, 9}};
     po_mesh_file file;
     po_compound *wall = NULL, *moved = NULL;
     po_compound_pair pair = {0};
     po_status status = po_mesh_file_parse(
-        DART, strlen(DART), &(po_read_options){sizeof(po_read_options), .split = PO_SPLIT_FILE}, &file);
+        text, strlen(text), &(po_read_options){sizeof(po_read_options), .split = PO_SPLIT_FILE}, &file);
     if (status == PO_OK)
         status = po_compound_from_surface(&file.bodies[0].mesh, 0.1, &options, &wall);
     for (int step = 0; step < 3 && status == PO_OK; ++step)
@@ -289,12 +289,22 @@ static void use_wall(po_wall_side side)
 
 static void use_wall_away_from_point(void)
 {
-    use_wall(PO_WALL_AWAY_FROM_POINT);
+    use_wall(DART, PO_WALL_AWAY_FROM_POINT);
 }
 
 static void use_wall_on_both_sides(void)
 {
-    use_wall(PO_WALL_BOTH_SIDES);
+    use_wall(DART, PO_WALL_BOTH_SIDES);
+}
+
+/* A floor with a small sheet close under it, and a hollow tetrahedron sunk into it. */
+static void use_wall_of_several_shells(void)
+{
+    use_wall(
+        "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nf 1 2 3\nv 0 0 -.05\nv 0 .3 -.05\nv .3 0 -.05\nf 4 5 6\n"
+        "v 0 -8 -1\nv 4 -8 -1\nv 0 -4 -1\nv 0 -8 3\nf 7 9 8\nf 7 8 10\nf 8 9 10\nf 9 7 10\n"
+        "v 1 -7 .2\nv 1.5 -7 .2\nv 1 -6.5 .2\nv 1 -7 .7\nf 11 12 13\nf 11 14 12\nf 12 14 13\nf 13 14 11\n",
+        PO_WALL_BEHIND);
 }
 
 static void a_wall_survives_each_failure(void **state)
@@ -302,6 +312,7 @@ static void a_wall_survives_each_failure(void **state)
     (void)state;
     fail_each_allocation(use_wall_away_from_point);
     fail_each_allocation(use_wall_on_both_sides);
+    fail_each_allocation(use_wall_of_several_shells);
 }
 
 static void read_shells(void)

@@ -1,0 +1,101 @@
+/* Mitres each vertex of a sheet: its back is a thickness behind all its faces' planes, by least squares. */
+#include "sheet.h"
+
+/* The longest mitre, in thicknesses. */
+#define MITRE_LIMIT 3
+
+/* Tikhonov's damping of the least squares: for planes that meet in one point, and for those that do not. */
+#define LIGHT_DAMPING 1e-5
+#define HEAVY_DAMPING 0.03
+
+/* A triangle that is narrower than this part of its length, and than a file's noise, has no normal to trust.
+ */
+#define NEEDLE 1e-3
+
+enum { EXACT_ROUNDS = 8 };
+
+void po_find_normals(const po_sheet *sheet, po_vec *normals)
+{
+    const po_wall_mesh *mesh = &sheet->mesh;
+    for (int32_t i = 0; i < mesh->triangles.count; ++i) {
+        const int32_t longest = po_longest_edge(mesh, i), *twins = mesh->twins + 3 * i;
+        bool is_alone = mesh->twins[longest] >= 0;
+        for (int k = 0; k < 3; ++k)
+            is_alone &= twins[k] < 0 || mesh->labels[twins[k] / 3] != mesh->labels[i];
+        const double narrow =
+            po_min(PO_NOISE_OF_SIZE * sheet->size, NEEDLE * po_length(po_edge_vector(mesh, longest)));
+        const bool borrows = is_alone && po_width_of_triangle(mesh, i) < narrow;
+        normals[mesh->labels[i]] = po_plane_of_triangle(sheet, borrows ? mesh->twins[longest] / 3 : i).v;
+    }
+}
+
+static void find_creases(const po_wall_mesh *mesh, double cosine, po_layer *layer)
+{
+    for (int32_t h = 0; h < 3 * mesh->triangles.count; ++h) {
+        const int32_t twin = mesh->twins[h];
+        if (twin < h) {
+            layer->is_cut[h] = twin >= 0 && layer->is_cut[twin];
+            continue;
+        }
+        const po_vec own = layer->normals[mesh->labels[h / 3]],
+                     other = layer->normals[mesh->labels[twin / 3]];
+        layer->is_cut[h] =
+            po_dot(own, other) < cosine && po_dot(po_cross(own, other), po_edge_vector(mesh, h)) < 0;
+    }
+}
+
+/* The normal equations of n . m = 1 over a vertex's triangles, weighted by their angles. */
+typedef struct equations {
+    po_matrix matrix;
+    po_vec sum;
+    double weight;
+} equations;
+
+/* One damped step from m, by Cramer's rule. */
+static po_vec refine(const equations *e, po_vec m, double damping)
+{
+    po_matrix a = e->matrix;
+    a.x.x += damping * e->weight;
+    a.y.y += damping * e->weight;
+    a.z.z += damping * e->weight;
+    const po_matrix adjugate = {po_cross(a.y, a.z), po_cross(a.z, a.x), po_cross(a.x, a.y)};
+    const po_vec residual = po_sub(e->sum, po_multiply(&e->matrix, m));
+    return po_add_scaled(m, 1 / po_dot(a.x, adjugate.x), po_multiply(&adjugate, residual));
+}
+
+static po_vec mitre(const equations *e)
+{
+    if (po_norm1(e->sum) <= PO_TOLERANCE * e->weight || e->weight < PO_TOLERANCE)
+        return po_vec_of(0, 0, 0);
+    const po_vec start =
+        po_scale(po_dot(e->sum, e->sum) / po_dot(e->sum, po_multiply(&e->matrix, e->sum)), e->sum);
+    po_vec m = start;
+    for (int round = 0;
+         round < EXACT_ROUNDS && po_norm1(po_sub(e->sum, po_multiply(&e->matrix, m))) > 0x1p-48 * e->weight;
+         ++round)
+        m = refine(e, m, LIGHT_DAMPING);
+    const double error = po_dot(m, po_multiply(&e->matrix, m)) - 2 * po_dot(m, e->sum) + e->weight;
+    m = error <= PO_TOLERANCE * e->weight ? m : refine(e, start, HEAVY_DAMPING);
+    return po_scale(po_min(1, MITRE_LIMIT / po_length(m)), m);
+}
+
+bool po_find_mitres(const po_wall_mesh *mesh, po_layer_plan plan, po_layer *layer)
+{
+    find_creases(mesh, plan.crease_cosine, layer);
+    equations *all = calloc((size_t)mesh->vertex_count, sizeof *all);
+    for (int32_t h = 0; all && h < 3 * mesh->triangles.count; ++h) {
+        const po_vec n = layer->normals[mesh->labels[h / 3]], out = po_normalize(po_edge_vector(mesh, h));
+        const po_vec in = po_normalize(po_edge_vector(mesh, po_previous_half_edge(h)));
+        const double angle = po_dot(n, n) * atan2(po_length(po_cross(in, out)), -po_dot(in, out));
+        equations *e = &all[mesh->triangles.corners[h]];
+        *e = (equations){{po_add_scaled(e->matrix.x, angle * n.x, n),
+                          po_add_scaled(e->matrix.y, angle * n.y, n),
+                          po_add_scaled(e->matrix.z, angle * n.z, n)},
+                         po_add_scaled(e->sum, angle, n),
+                         e->weight + angle};
+    }
+    for (int32_t i = 0; all && i < mesh->vertex_count; ++i)
+        layer->backs[i] = po_add_scaled(mesh->triangles.vertices[i], -plan.thickness, mitre(&all[i]));
+    free(all);
+    return all != NULL;
+}
