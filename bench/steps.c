@@ -59,7 +59,7 @@ static void prepare_group(trial *t, size_t first, group *g)
     }
     g->overlapping = po_mask_of(overlapping);
     normal = po_multiply_transposed(&g->cold.world.rotation, po_scale(g->cold.world.sign, normal));
-    g->normal = po_select_vec(g->overlapping, normal, po_into_half_space());
+    g->normal = po_select_vec(g->overlapping, normal, po_default_axis());
 }
 
 static double sum_of(po_real x)

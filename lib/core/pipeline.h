@@ -42,7 +42,7 @@ PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *p
         PO_GLOBAL uint32_t *hints[PO_LANES];
         PO_EACH_LANE (i)
             hints[i] = po_cache_hints(jobs[i]->cache);
-        const po_vec normal = po_select_vec(overlapping, features->normal, po_into_half_space());
+        const po_vec normal = po_select_vec(overlapping, features->normal, po_default_axis());
         const po_real depth =
             po_depth(pairs, normal, jobs[0]->cache ? hints : 0, simplex, overlapping) + world->sunk;
         PO_EACH_LANE (i)
@@ -165,8 +165,7 @@ PO_STEP int po_stage_guess(const po_job *const jobs[PO_LANES], int lanes, bool k
     const po_vec axis = po_select_vec(po_mask_of(guessed[PO_GUESSED_AXIS_OF_A]),
                                       po_multiply(&pairs.frame.a_to_b.rotation, given), given);
     const int apart =
-        po_bits(po_axis_separates(&pairs, po_select_vec(pairs.half_space, po_into_half_space(), axis))) &
-        (guessed[PO_GUESSED_AXIS] | guessed[PO_GUESSED_AXIS_OF_A]);
+        po_bits(po_axis_separates(&pairs, axis)) & (guessed[PO_GUESSED_AXIS] | guessed[PO_GUESSED_AXIS_OF_A]);
     if (kept)
         po_store_axis(jobs, axis, apart);
     PO_EACH_LANE_OF (i, apart)
@@ -255,8 +254,8 @@ PO_STEP bool po_measure(po_polytope *polytope, const po_pairs *pair, po_row inte
 /* For bodies that meet with no area. False for lack of room. */
 PO_STEP bool po_find_normal(po_polytope *p, const po_pairs *pair, po_features *features)
 {
-    if (pair->half_space) {
-        features->normal = po_into_half_space();
+    if (po_has_one_axis(pair)) {
+        features->normal = po_default_axis();
         return true;
     }
     const bool full_room = p->capacity >= PO_EPA_CAPACITY;
@@ -349,7 +348,7 @@ PO_INLINE int po_screen_meeting(const po_job *job, const po_pairs *pair, po_row 
         return PO_MEET_YES;
     const po_vec point = po_interior_point(pair, &simplex, true);
     *interior = po_lane_of(point, 0);
-    return pair->half_space || po_is_common_point(pair, point) ? PO_MEET_YES : PO_MEET_UNDECIDED;
+    return po_has_one_axis(pair) || po_is_common_point(pair, point) ? PO_MEET_YES : PO_MEET_UNDECIDED;
 }
 
 #endif

@@ -69,7 +69,7 @@ static void try_last_axis(po_gap_query *const *queries, int32_t left)
         PO_LANE(last.z, i) = l.queries[i]->axis[2];
     }
     const po_vec in_frame = po_scale(l.world.sign, po_multiply_transposed(&l.world.rotation, last));
-    const po_vec axis = po_select_vec(l.pairs.half_space, po_into_half_space(), unit_of(in_frame));
+    const po_vec axis = po_admit_axis(&l.pairs, unit_of(in_frame));
     report(&l, axis, -po_minkowski_support_value(&l.pairs, axis) - l.round);
 }
 
@@ -81,7 +81,7 @@ static void run_gjk(po_gap_query *const *queries, int32_t left)
     po_simplex simplex;
     po_simplex_at(&simplex, po_minkowski_support(&l.pairs, best_axis, PO_ALL_LANES));
     po_real best = -po_dot(best_axis, simplex.vertex[0].point) - l.round;
-    po_mask active = po_not(l.pairs.half_space);
+    po_mask active = po_not(po_has_one_axis(&l.pairs));
     for (int step = 0; step < MAX_STEPS; ++step) {
         const po_vec axis = unit_of(simplex.axis);
         const po_real upper = -po_dot(axis, simplex.vertex[0].point) - l.round;

@@ -17,8 +17,8 @@ bool PO_FOR_ISA(may_be_within)(const po_job *job, double distance)
     po_simplex simplex = {.axis = po_first_axis(&pair)};
     for (int iteration = 0; iteration < PO_GJK_UNWATCHED; ++iteration) {
         const double limit = -margin * po_length(simplex.axis);
-        if (iteration > 0 &&
-            (pair.half_space || simplex.count == 4 || po_dot(simplex.axis, simplex.vertex[0].point) >= limit))
+        if (iteration > 0 && (po_has_one_axis(&pair) || simplex.count == 4 ||
+                              po_dot(simplex.axis, simplex.vertex[0].point) >= limit))
             break;
         const po_support_point added = po_minkowski_support(&pair, simplex.axis, PO_ALL_LANES);
         if (po_dot(simplex.axis, added.point) < limit)
@@ -63,7 +63,7 @@ void PO_FOR_ISA(cast_exit)(const po_job *job, const double direction[3], po_cast
     const double tolerance = po_tolerance(&pair.frame);
     const po_vec in_frame =
         po_multiply_transposed(&world.rotation, po_scale(job->sign, po_vec_at(direction)));
-    const po_ray ray = po_ray_of(pair.half_space ? po_into_half_space() : in_frame, tolerance);
+    const po_ray ray = po_ray_of(po_admit_axis(&pair, in_frame), tolerance);
     po_portal portal = po_first_portal(tolerance);
     po_portal_of_hints(&pair, &ray, (uint32_t *[]){hint->opaque}, &portal);
     result->distance = world.unit * (po_max(po_ray_cast(&pair, &ray, &portal, true), 0) + world.sunk);

@@ -35,9 +35,7 @@ po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interio
 {
     enum { FRAME = sizeof(po_frame) / sizeof(double), FEATURES = sizeof(po_features) / sizeof(double) };
     po_pairs pair;
-    pair.a[0] = job->a;
-    pair.b[0] = job->b;
-    pair.half_space = po_is_half_space(job->b);
+    po_set_shapes(job, &pair);
     for (size_t i = 0; i < FRAME; ++i)
         ((double *)&pair.frame)[i] = lane.frame[i * lane.stride];
     po_features features;

@@ -32,7 +32,7 @@ PO_INLINE po_mask po_validate_axis(const po_job *const jobs[PO_LANES], const po_
             parts[k][i] = po_cache_of(jobs[i])->body.axis[k];
     }
     const po_vec axis = po_vec_of(po_real_of(parts[0]), po_real_of(parts[1]), po_real_of(parts[2]));
-    return po_axis_separates(pairs, po_select_vec(pairs->half_space, po_into_half_space(), axis));
+    return po_axis_separates(pairs, axis);
 }
 
 #endif

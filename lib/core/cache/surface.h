@@ -327,9 +327,9 @@ PO_INLINE void po_sum_mixed_triangles(const po_cached_surface *s, const po_pairs
  * it; else in its own box. */
 PO_INLINE po_mask po_is_clearly_solid(const po_cached_surface *s, const po_pairs *pairs, po_sums *sums)
 {
-    const po_real tolerance = po_tolerance(&pairs->frame), one = po_splat(1);
+    const po_real tolerance = po_tolerance(&pairs->frame);
     const po_mask good = po_mask_of(s->validation.good);
-    po_real radius = po_select(pairs->half_space, one, po_min(pairs->frame.ratio, one));
+    po_real radius = po_overlap_reach(&pairs->frame);
     po_bound_by_ball(sums, radius);
     const po_mask doubtful =
         good & (po_not(po_is_surely_thick(sums, tolerance)) | po_has_no_area(sums, tolerance));

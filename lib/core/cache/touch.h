@@ -46,7 +46,7 @@ PO_INLINE po_vec po_stored_vec(const po_job *const jobs[PO_LANES], int first)
 PO_INLINE po_mask po_validate_touch(const po_job *const jobs[PO_LANES], const po_pairs *pairs,
                                     po_features *features)
 {
-    const po_vec normal = po_select_vec(pairs->half_space, po_into_half_space(), po_stored_vec(jobs, 3));
+    const po_vec normal = po_admit_axis(pairs, po_stored_vec(jobs, 3));
     *features = po_no_features();
     features->state = po_splat(PO_TOUCHING);
     features->point = po_stored_vec(jobs, 0);

@@ -27,7 +27,7 @@ PO_INLINE bool po_holds_origin(po_vec a, po_vec b, po_vec c, po_vec d)
 PO_INLINE bool po_validate_witness(const po_job *job, const po_pairs *pair)
 {
     PO_GLOBAL uint32_t *const hints = po_cache_hints(job->cache);
-    return hints && hints[0] != hints[1] && !pair->half_space &&
+    return hints && hints[0] != hints[1] &&
            po_holds_origin(po_support_of_hint(pair, &hints, 0).point,
                            po_support_of_hint(pair, &hints, 1).point,
                            po_support_of_hint(pair, &hints, 2).point, po_centre_difference(pair));

@@ -179,8 +179,7 @@ PO_INLINE po_features po_features_of(const po_sums *sums, const po_pairs *pairs)
     features.volume = sums->total.volume / 6;
     features.area = po_select(enclosed, po_splat(0), 0.5 * twice_area);
     features.point = po_add(sums->apex, from_apex);
-    features.normal = po_select_vec(pairs->half_space, po_into_half_space(),
-                                    po_scale(1 / (twice_area + PO_TINY), sums->total.area));
+    features.normal = po_admit_axis(pairs, po_scale(1 / (twice_area + PO_TINY), sums->total.area));
     features.moment = po_add_scaled(po_scale(po_splat(1.0 / 6), sums->total.moment), po_splat(-0.5),
                                     po_cross(from_apex, sums->total.area));
     return features;

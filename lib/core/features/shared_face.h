@@ -130,9 +130,7 @@ PO_INLINE void po_clip_section(po_section *s, po_rows plane)
 PO_INLINE po_section po_first_section(const po_polytope *p, const po_pairs *pair, po_vec point,
                                       const po_manifold *f)
 {
-    const double of_a = pair->frame.ratio * pair->a[0]->radius;
-    const double reach = 2 * (pair->half_space ? of_a : po_min(of_a, pair->b[0]->radius));
-    const double tolerance = po_tolerance(&pair->frame);
+    const double reach = 2 * po_overlap_reach(&pair->frame), tolerance = po_tolerance(&pair->frame);
     const double level =
         po_max(po_height(po_highest_of_both(pair, point), point), 0) + PO_FLUSH_HEIGHT * tolerance;
     po_section s = {.ring = p->points,

@@ -50,8 +50,8 @@ PO_RARE bool po_robust_gap(const po_pairs *pair, po_simplex *simplex, po_gap *ga
     return false;
 }
 
-/* Both kinds of GJK, for a caller that needs no penetration. False if the bodies seem to meet, unless B is a
- * half-space. `hints` may be null. */
+/* Both kinds of GJK, for a caller that needs no penetration. False if the bodies seem to meet, unless they
+ * have only one axis. `hints` may be null. */
 PO_INLINE bool po_find_gap(const po_pairs *pair, PO_GLOBAL uint32_t *hints, po_simplex *simplex, po_gap *gap)
 {
     const po_gap_outcome outcome = po_quick_gap(pair, hints ? &hints : 0, true, simplex, gap);

@@ -87,7 +87,7 @@ PO_INLINE int po_start_simplex(const po_pairs *pairs, PO_GLOBAL uint32_t *const 
     if (hints) {
         PO_EACH_LANE (i)
             warm |= ((hints[i][0] | hints[i][1] | hints[i][2]) != 0) << i;
-        warm &= ~po_bits(pairs->half_space);
+        warm &= ~po_bits(po_has_one_axis(pairs));
     }
     po_support_point first = warm == PO_ALL_LANES
                                  ? po_support_of_hint(pairs, hints, 0)
@@ -113,7 +113,7 @@ PO_INLINE void po_store_simplex(const po_simplex *simplex, PO_GLOBAL uint32_t *c
 
 /* What po_quick_gap found in each lane. Those that are in neither set need the robust GJK. */
 typedef struct po_gap_outcome {
-    int proved;  /* The gap holds. Beside a half-space it may be negative. */
+    int proved;  /* The gap holds. Along a pair's only axis it may be negative. */
     int meeting; /* The bodies seem to overlap or touch. */
 } po_gap_outcome;
 
@@ -122,24 +122,24 @@ PO_INLINE po_gap_outcome po_quick_gap(const po_pairs *pairs, PO_GLOBAL uint32_t 
                                       po_mask wanted, po_simplex *simplex, po_gap *gap)
 {
     const po_real tolerance = po_tolerance(&pairs->frame);
-    const po_mask finite = wanted & po_not(pairs->half_space);
+    const po_mask searched = wanted & po_not(po_has_one_axis(pairs));
     int changed = ~po_start_simplex(pairs, hints, simplex);
-    po_mask active = finite, apart = po_mask_of(0);
+    po_mask active = searched, apart = po_mask_of(0);
     for (int step = 0; step < PO_QUICK_GAP_STEPS && po_gjk_step(pairs, simplex, &active, &apart, false);
          ++step)
         changed |= po_bits(active);
-    po_gap_outcome outcome = {0, po_bits(finite & po_not(active | apart))};
+    po_gap_outcome outcome = {0, po_bits(searched & po_not(active | apart))};
     if (outcome.meeting == po_bits(wanted))
         return outcome;
     const po_vec weights = po_nearest_weights(simplex),
-                 normal = po_select_vec(pairs->half_space, po_into_half_space(), po_normalize(simplex->axis));
+                 normal = po_admit_axis(pairs, po_normalize(simplex->axis));
     *gap = po_gap_at(pairs, simplex, weights, normal);
     const po_mask proved = apart & po_not(active) & (simplex->count < 4) & (gap->distance > tolerance) &
                            (po_axis_residual(simplex, weights, normal) <=
                             PO_MAX_RESIDUAL * tolerance + PO_POSITION_ERROR * gap->distance);
     if (hints)
         po_store_simplex(simplex, hints, po_bits(proved) & changed);
-    outcome.proved = po_bits(proved | (wanted & pairs->half_space));
+    outcome.proved = po_bits(proved | (wanted & po_has_one_axis(pairs)));
     return outcome;
 }
 

@@ -109,8 +109,8 @@ PO_INLINE void po_simplex_at(po_simplex *simplex, po_support_point first)
 PO_INLINE po_vec po_first_axis(const po_pairs *pairs)
 {
     const po_vec line = po_negate(po_centre_difference(pairs));
-    return po_select_vec(pairs->half_space | (po_norm1(line) < po_tolerance(&pairs->frame)),
-                         po_into_half_space(), line);
+    return po_select_vec(po_has_one_axis(pairs) | (po_norm1(line) < po_tolerance(&pairs->frame)),
+                         po_default_axis(), line);
 }
 
 /* Rounding can make a simplex cycle, although each step seems to gain. */
@@ -152,14 +152,13 @@ PO_INLINE bool po_gjk_step(const po_pairs *pairs, po_simplex *simplex, po_mask *
     return true;
 }
 
-/* Returns the lanes that simplex->axis separates, leaving at the first such axis. A half-space has only
- * one to try. */
+/* Returns the lanes that simplex->axis separates, leaving at the first such axis. */
 PO_INLINE po_mask po_gjk(const po_pairs *pairs, po_simplex *simplex)
 {
     const po_vec start = po_first_axis(pairs);
     po_simplex_at(simplex, po_minkowski_support(pairs, start, PO_ALL_LANES));
     po_mask apart = po_dot(start, simplex->vertex[0].point) < -po_tolerance(&pairs->frame) * po_norm1(start);
-    po_mask active = po_not(apart | pairs->half_space);
+    po_mask active = po_not(apart | po_has_one_axis(pairs));
     simplex->axis = po_select_vec(active, simplex->axis, start);
     po_progress progress = {po_splat(PO_HUGE), po_splat(0)};
     for (int iteration = 1; po_gjk_step(pairs, simplex, &active, &apart, true); ++iteration) {

@@ -32,7 +32,7 @@ PO_INLINE po_vec po_interior_point(const po_pairs *pairs, const po_simplex *simp
     const po_real shrink = po_keep(solid, po_min(po_max(ratio, zero), one));
     po_vec w =
         po_min_vec(po_max_vec(po_add_scaled(l, -shrink, m), po_vec_splat(0, 0, 0)), po_vec_splat(1, 1, 1));
-    if (PO_UNLIKELY(po_any(wanted & po_not(solid | pairs->half_space))))
+    if (PO_UNLIKELY(po_any(wanted & po_not(solid | (simplex->count == 1)))))
         w = po_select_vec(solid, w, po_nearest_weights(simplex));
     return po_add_scaled(po_mix_on_b(pairs, simplex, 1 - shrink - w.x - w.y - w.z, w), shrink,
                          po_gather_centres(pairs->b));

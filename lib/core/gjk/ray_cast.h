@@ -90,7 +90,7 @@ PO_INLINE void po_portal_of_hints(const po_pairs *pairs, const po_ray *ray,
     po_support_point c[3];
     for (int k = 0; k < 3; ++k)
         c[k] = po_in_ray_axes(ray, po_support_of_hint(pairs, hints, k));
-    po_try_portal(portal, c[0], c[1], c[2], po_not(pairs->half_space), po_winding_noise(c, 3));
+    po_try_portal(portal, c[0], c[1], c[2], po_not(po_has_one_axis(pairs)), po_winding_noise(c, 3));
 }
 
 /* The face by which the ray leaves GJK's tetrahedron. `flip` orders its vertices so that all four faces
@@ -141,17 +141,18 @@ PO_INLINE po_real po_portal_distance(const po_portal *portal, po_vec normal)
 }
 
 /* Moves the portal out to the surface of A - B in the active lanes, and returns its distance along the ray.
- * Into a half-space, whose surface the ray meets squarely, the first support point tells that distance. */
+ * Along a pair's only axis, which meets that surface squarely, the first support point tells that distance.
+ */
 PO_INLINE po_real po_ray_cast(const po_pairs *pairs, const po_ray *ray, po_portal *portal, po_mask active)
 {
     const po_real noise = PO_MIN_PROGRESS * po_tolerance(&pairs->frame);
     po_vec normal = po_portal_normal(portal);
-    po_real into_half_space = po_splat(0), farthest = into_half_space, idle_pivots = into_half_space;
+    po_real support_value = po_splat(0), farthest = support_value, idle_pivots = support_value;
     for (int iteration = 1;; ++iteration) {
         const po_support_point added = po_in_ray_axes(
             ray, po_minkowski_support(pairs, po_multiply_transposed(&ray->axes, normal), po_bits(active)));
-        into_half_space = po_select(active, added.point.z, into_half_space);
-        active &= po_not(pairs->half_space) &
+        support_value = po_select(active, added.point.z, support_value);
+        active &= po_not(po_has_one_axis(pairs)) &
                   (po_dot(normal, po_sub(added.point, portal->vertex[0].point)) > noise * po_norm1(normal));
         if (!po_any(active))
             break;
@@ -169,7 +170,7 @@ PO_INLINE po_real po_ray_cast(const po_pairs *pairs, const po_ray *ray, po_porta
             break;
         }
     }
-    return po_select(pairs->half_space, into_half_space, po_portal_distance(portal, normal));
+    return po_select(po_has_one_axis(pairs), support_value, po_portal_distance(portal, normal));
 }
 
 /* How far B must move along the unit normal to leave A. `hints` is null, or each lane's portal as three

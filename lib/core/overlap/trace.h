@@ -91,7 +91,7 @@ PO_INLINE po_seed po_seed_in_half_space(const po_pairs *pair, const po_body_view
 PO_INLINE po_seed po_first_seed(const po_pairs *pair, const po_body_view views[2], po_row interior)
 {
     const po_body_view *a = &views[PO_FROM_A], *b = &views[PO_FROM_B];
-    if (PO_UNLIKELY(pair->half_space))
+    if (PO_UNLIKELY(po_is_half_space(pair->b[0])))
         return po_seed_in_half_space(pair, a);
     const po_vec point = po_rows_of(interior).v;
     const po_seed seed = po_seed_on_face(a, PO_FROM_A, 0, point, po_transform_point(&b->to_other, point));

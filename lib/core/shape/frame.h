@@ -51,6 +51,31 @@ PO_INLINE po_real po_tolerance(const po_frame *frame)
     return PO_TOLERANCE * frame->radius;
 }
 
+/* An axis is a direction from A to B in which A - B is bounded: only such a one can separate the bodies, or
+ * be their normal. Finite bodies have all, and a search picks one. A half-space leaves just the way into it.
+ */
+PO_INLINE po_mask po_has_one_axis(const po_pairs *pairs)
+{
+    return pairs->half_space;
+}
+
+PO_INLINE po_vec po_default_axis(void)
+{
+    return po_vec_splat(0, 0, -1);
+}
+
+/* The direction if it is an axis, or else the pair's only one. */
+PO_INLINE po_vec po_admit_axis(const po_pairs *pairs, po_vec direction)
+{
+    return po_select_vec(po_has_one_axis(pairs), po_default_axis(), direction);
+}
+
+/* The radius of a ball round one body's origin that holds the overlap. A half-space has A's size. */
+PO_INLINE po_real po_overlap_reach(const po_frame *frame)
+{
+    return po_min(frame->ratio, po_splat(1));
+}
+
 /* From the doubles of a po_pose, and the first two of a shape. */
 PO_INLINE po_body po_gather_body(PO_GLOBAL const double *const poses[PO_LANES],
                                  PO_GLOBAL const double *const shapes[PO_LANES])
@@ -221,6 +246,16 @@ PO_INLINE void po_load_pairs(const po_job *const jobs[PO_LANES], po_pairs *pairs
     const po_vec offset = po_load_bodies(jobs, pairs, world, &a, &b);
     po_relate(a, b, offset, pairs, world);
 }
+
+#if PO_LANES == 1
+/* A pair that has its shapes, and no frame yet. */
+PO_INLINE void po_set_shapes(const po_job *job, po_pairs *pair)
+{
+    pair->a[0] = job->a;
+    pair->b[0] = job->b;
+    pair->half_space = po_is_half_space(job->b);
+}
+#endif
 
 /* The inverse of a_to_b. */
 PO_INLINE po_transform po_b_to_a(const po_frame *frame)

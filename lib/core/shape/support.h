@@ -22,12 +22,6 @@ PO_INLINE po_support_point po_select_support(po_mask mask, po_support_point yes,
     return support;
 }
 
-/* The only direction from a body to a half-space that can separate them. */
-PO_INLINE po_vec po_into_half_space(void)
-{
-    return po_vec_splat(0, 0, -1);
-}
-
 PO_INLINE po_rows po_gather_vertices(const po_shape_ref shapes[PO_LANES], const int32_t indices[PO_LANES])
 {
     PO_GLOBAL const po_row *from[PO_LANES];
@@ -116,9 +110,10 @@ PO_INLINE po_real po_minkowski_support_value(const po_pairs *pairs, po_vec axis)
     return po_dot_plus(axis, pairs->frame.a_to_b.offset, value);
 }
 
-/* The lanes where B lies clear of A along the axis, which may have any length. */
-PO_INLINE po_mask po_axis_separates(const po_pairs *pairs, po_vec axis)
+/* The lanes where B lies clear of A along the axis, which may have any length, or along their only one. */
+PO_INLINE po_mask po_axis_separates(const po_pairs *pairs, po_vec wanted)
 {
+    const po_vec axis = po_admit_axis(pairs, wanted);
     return po_minkowski_support_value(pairs, axis) < -po_tolerance(&pairs->frame) * po_norm1(axis);
 }
 

@@ -105,13 +105,13 @@ PO_INLINE int po_stage_hinted(const po_job *const jobs[PO_LANES], PO_GLOBAL uint
 /* For any kind of B. */
 PO_STEP po_nearest po_nearest_of_b(const po_pairs *pair, const po_sphere *sphere)
 {
-    if (po_kind_of(pair->b[0]) == PO_SHAPE_POLYHEDRON)
+    const int kind = po_kind_of(pair->b[0]);
+    if (kind == PO_SHAPE_POLYHEDRON)
         return po_find_nearest(pair->b[0], sphere->centre, sphere->tolerance);
     po_nearest nearest;
-    nearest.approach = pair->half_space ? po_approach_to_half_space(sphere)
-                                        : po_approach_to_sphere(sphere, pair->b[0]->radius);
-    nearest.point =
-        pair->half_space ? po_vec_of(0, 0, 0) : po_scale(pair->b[0]->radius, nearest.approach.normal);
+    nearest.approach = kind == PO_SHAPE_SPHERE ? po_approach_to_sphere(sphere, pair->b[0]->radius)
+                                               : po_approach_to_half_space(sphere);
+    nearest.point = po_scale(pair->b[0]->radius, nearest.approach.normal);
     return nearest;
 }
 
