@@ -69,4 +69,17 @@ static inline int32_t po_flush_face(const po_pairs *pair, int32_t body, po_vec m
     return label.cosine > PO_SHARED_COSINE ? label.face : PO_NO_FACE;
 }
 
+/* `labels` are a face of each body, of which one may be PO_NO_FACE. */
+static inline po_rows po_labelled_plane(const po_pairs *pair, const int32_t labels[2])
+{
+    const int32_t body = labels[PO_FROM_A] == PO_NO_FACE;
+    return po_plane_in_frame(pair, po_plane_id(labels[body], body));
+}
+
+static inline bool po_lies_in(const po_overlap_frame *traced, po_rows plane, po_vec corner)
+{
+    return fabs(po_height(plane, corner)) <=
+           po_max(1.5 * po_tolerance(&traced->pair.frame), po_weld_tolerance(traced));
+}
+
 #endif

@@ -25,6 +25,22 @@ static void label(const po_overlap_frame *traced, po_vec middle, po_vec normal, 
     labels[!body] = po_flush_face(pair, !body, middle, normal);
 }
 
+/* A face as narrow as rounding has a normal that is mostly noise. So it gets that of the body's plane, as a
+ * welded face does, if it lies in that and looks its way. */
+static po_vec normal_of(const po_polytope *polytope, const po_overlap_frame *traced,
+                        const po_polyhedron *mesh, int32_t face, const int32_t labels[2])
+{
+    const po_vec own = po_rows_of(mesh->planes[face]).v;
+    if (labels[PO_FROM_A] == PO_NO_FACE && labels[PO_FROM_B] == PO_NO_FACE)
+        return own;
+    const po_rows plane = po_labelled_plane(&traced->pair, labels);
+    const po_vec of_plane = po_multiply(&traced->world.rotation, plane.v);
+    bool lies_in = po_dot(of_plane, own) > 0.5;
+    for (int32_t side = mesh->face_starts[face]; side < mesh->face_starts[face + 1]; ++side)
+        lies_in &= po_lies_in(traced, plane, source_of(polytope, mesh, mesh->half_edges[side].from));
+    return lies_in ? of_plane : own;
+}
+
 static void write_mesh(const po_polytope *polytope, const po_overlap_frame *traced, const po_polyhedron *mesh,
                        po_room room)
 {
@@ -43,7 +59,8 @@ static void write_mesh(const po_polytope *polytope, const po_overlap_frame *trac
         const po_vec normal = po_rows_of(mesh->planes[face]).v;
         int32_t labels[2];
         label(traced, middle, po_multiply_transposed(&traced->world.rotation, normal), labels);
-        room.faces[face] = po_face_of(traced, normal, (uint32_t)first, (uint32_t)count, labels);
+        room.faces[face] = po_face_of(traced, normal_of(polytope, traced, mesh, face, labels),
+                                      (uint32_t)first, (uint32_t)count, labels);
     }
 }
 

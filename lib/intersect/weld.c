@@ -174,19 +174,13 @@ static bool is_sound(welder *w, int32_t count, po_rows plane)
                      along = po_sub(point_of(w, w->loop[k]), from);
         int32_t *last_face = &w->last_face[vertex_of(w, w->loop[k])];
         if (*last_face == w->loop[0] || po_norm_inf(along) <= w->tolerance ||
-            fabs(po_height(plane, from)) > po_max(1.5 * po_tolerance(&w->traced->pair.frame), w->tolerance))
+            !po_lies_in(w->traced, plane, from))
             return false;
         *last_face = w->loop[0];
         twice_area += po_dot(plane.v, po_exact_cross(po_sub(from, start), along));
         longest = po_max(longest, po_norm_inf(along));
     }
     return twice_area > 2 * w->tolerance * longest;
-}
-
-static po_rows labelled_plane(const welder *w, face_labels labels)
-{
-    const int32_t body = labels.of[PO_FROM_A] == PO_NO_FACE;
-    return po_plane_in_frame(&w->traced->pair, po_plane_id(labels.of[body], body));
 }
 
 /* Writes the faces, with the hull's vertices as their corners, and counts those at each vertex. Loops of two
@@ -199,7 +193,7 @@ static bool write_faces(welder *w, po_overlap *overlap)
         if (count < 3)
             continue;
         const face_labels labels = w->labels[w->same_face[cursor]];
-        const po_rows plane = labelled_plane(w, labels);
+        const po_rows plane = po_labelled_plane(&w->traced->pair, labels.of);
         if (!is_sound(w, count, plane))
             return false;
         const po_vec normal = po_multiply(&w->traced->world.rotation, plane.v);
