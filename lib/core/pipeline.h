@@ -94,15 +94,15 @@ PO_INLINE int po_conclude_sums(const po_job *const jobs[PO_LANES], const po_pair
 PO_STEP int po_stage_surface(const po_job *const jobs[PO_LANES], int source, bool with_depth,
                              PO_GLOBAL po_patch *patch)
 {
-    po_vec points[PO_SURFACE_POINTS];
+    po_surface_points points;
     po_cached_surface surface;
     po_features features;
-    surface.points = points;
+    surface.points = &points;
     po_pairs pairs;
     po_world world;
     po_sums sums = po_no_sums();
     po_load_pairs(jobs, &pairs, &world);
-    const po_mask hit = po_validate_surface(jobs, &pairs, &world, source, &surface, &sums);
+    const po_mask hit = po_validate_surface(jobs, &pairs, world.valid, source, &surface, &sums);
     const int finished = po_conclude_sums(jobs, &pairs, &world, &sums, hit, with_depth, &features);
 #if PO_LANES == 1 && !defined(__OPENCL_C_VERSION__)
     if (patch && finished) {
@@ -156,8 +156,7 @@ PO_STEP int po_stage_guess(const po_job *const jobs[PO_LANES], int lanes, bool k
         from[i] = &axes[i];
     }
     PO_EACH_LANE_OF (i, lanes & po_bits(world.valid))
-        guessed[po_guess_pair(&pairs, &b_to_a, i, kept ? PO_ORDER_FRESH : PO_ORDER_HASTY,
-                              po_cache_of(jobs[i]), &axes[i])] |= 1 << i;
+        guessed[po_guess_pair(&pairs, &b_to_a, i, kept, po_cache_of(jobs[i]), &axes[i])] |= 1 << i;
     *surfaces = guessed[PO_GUESSED_SURFACE];
     if (!(guessed[PO_GUESSED_AXIS] | guessed[PO_GUESSED_AXIS_OF_A]))
         return 0;

@@ -10,8 +10,9 @@
 #include "spheres.h"
 
 enum {
-    SLICE = 32,    /* Jobs are made so many at a time, and their data are fetched a slice before that. */
-    GUESSES = 128, /* So many at a time, in caches on the stack if the batch has none. */
+    AHEAD = 24,              /* Jobs are made, and their data fetched, so many before their turn. */
+    RING = 64,               /* Room for those. */
+    GUESSES = 128,           /* So many at a time, in caches on the stack if the batch has none. */
     MIN_FETCHED_BATCH = 2048 /* A smaller batch, under 1 MB, tends to be near at hand. */
 };
 
@@ -20,9 +21,10 @@ typedef struct window {
     int32_t missed_count;
     po_shape_list shapes;
     const po_batch *batch;
+    const po_slot_notes *notes; /* Null but for a resident set. */
     size_t first;
-    int32_t count, fetched; /* The pairs, and how many of `order` need no fetching. */
-    uint16_t order[PO_WINDOW];
+    int32_t count;
+    const uint16_t *order;
     int source; /* Of the batch's caches. */
     bool with_depth, all_valid;
 } window;
@@ -31,14 +33,6 @@ void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_tria
                               double *totals)
 {
     po_sum_in_lanes(points, apex, list, count, totals);
-}
-
-/* The jobs from `first` on, of `count`. Returns the bits of the lanes that do not repeat the last. */
-PO_INLINE int fill_lanes(const po_job *jobs, int32_t first, int32_t count, const po_job *lanes[PO_LANES])
-{
-    PO_EACH_LANE (i)
-        lanes[i] = &jobs[po_min_int(first + i, count - 1)];
-    return (1 << po_min_int(count - first, PO_LANES)) - 1;
 }
 
 /* One copy serves the caches and the guesses. */
@@ -77,7 +71,6 @@ PO_NOINLINE void guess_some(const window *w, po_job *jobs, int32_t count, bool *
     int32_t small_count = 0, guess_count = 0;
     for (int32_t i = 0; i < count; ++i) {
         jobs[i].cache = kept ? jobs[i].cache : po_scratch_cache(&scratch[i]);
-        settled[i] = false;
         small[small_count] = &jobs[i];
         small_count += po_is_small_pair(jobs[i].a, jobs[i].b);
     }
@@ -127,128 +120,184 @@ PO_NOINLINE void run_cold(window *w, const po_job **jobs, int32_t count)
         run_cold_lanes(w, jobs + first, po_min_int(count - first, PO_LANES));
 }
 
+/* Only a pair that its cache has missed can have a new key, or have ended. A sphere's key stays 0. */
+static void note_missed(const window *w)
+{
+    for (const po_job *job = w->missed; job < w->missed + w->missed_count; ++job) {
+        const ptrdiff_t slot = job->contact - w->batch->contacts;
+        w->notes->keys[slot] = po_is_sphere(job->a) ? 0 : (uint16_t)po_cache_key(po_cache_of(job));
+        w->notes->ended[slot] = job->contact->state == PO_SEPARATED;
+    }
+}
+
 PO_NOINLINE void finish_missed(window *w)
 {
-    const int32_t count = PO_FOR_ISA(take_spheres)(w->missed, w->missed_count, w->with_depth, &w->all_valid);
     const po_job *cold[PO_CHUNK + PO_LANES];
     bool settled[PO_CHUNK];
-    int32_t cold_count = 0;
-    for (int32_t first = 0; first < count; first += GUESSES)
+    int32_t spheres = 0, cold_count = 0;
+    const int32_t count = w->missed_count;
+    for (int32_t i = 0; i < count; ++i)
+        spheres += settled[i] = po_is_sphere(w->missed[i].a);
+    if (spheres > 0)
+        w->all_valid &= PO_FOR_ISA(collide_spheres)(w->missed, count, w->with_depth);
+    for (int32_t first = 0; spheres < count && first < count; first += GUESSES)
         guess_some(w, w->missed + first, po_min_int(count - first, GUESSES), settled + first);
-    for (int32_t i = 0; i < count; ++i) {
+    for (int32_t i = 0; spheres < count && i < count; ++i) {
         cold[cold_count] = &w->missed[i];
         cold_count += !settled[i];
     }
     if (cold_count > 0)
         run_cold(w, cold, cold_count);
+    if (w->notes)
+        note_missed(w);
     w->missed_count = 0;
 }
 
-/* Sorting scatters the reads, which a processor then cannot foresee. So as each pair is done, the data of a
- * later one are fetched, and the key of one in the next window. */
-PO_INLINE void fetch_ahead(window *w)
+/* False, with its contact written, for a pair with a wrong index. */
+PO_INLINE bool make_job(window *w, po_shape_list shapes, const po_batch *batch, size_t index, po_job *job)
 {
-    enum { LINE = 64, USUAL_CACHE = 3 * LINE, INTO_LEVEL_2 = 2 };
-    const po_batch *batch = w->batch;
-    if (w->fetched + PO_LANES > w->count)
-        return;
-    PO_EACH_LANE (i) {
-        const size_t index = w->first + w->order[w->fetched + i],
-                     next = w->first + (size_t)(w->count + w->fetched + i);
-
-        PO_UNROLL for (int offset = 0; offset < USUAL_CACHE; offset += LINE)
-            __builtin_prefetch((const char *)&batch->caches[index] + offset);
-        __builtin_prefetch(&batch->contacts[index].volume);
-        __builtin_prefetch(&batch->contacts[index].normal);
-        __builtin_prefetch(&batch->contacts[index].status);
-        __builtin_prefetch(&batch->caches[next < batch->pair_count ? next : index], 0, INTO_LEVEL_2);
-        if (batch->shifts)
-            __builtin_prefetch(&batch->shifts[3 * index + 1]);
+    const po_status status = po_job_in_batch(shapes, batch, index, job);
+    job->contact = &batch->contacts[index];
+    if (PO_UNLIKELY(status != PO_OK)) {
+        po_report_nothing(job->contact, status);
+        w->all_valid = false;
     }
-    w->fetched += PO_LANES;
+    return status == PO_OK;
 }
 
-/* Makes the jobs of up to a slice of `order`, and returns how many. A pair with a wrong index gets its
- * contact instead, and one with a sphere counts as missed. */
-PO_NOINLINE int32_t make_jobs(window *w, int32_t first, int32_t end, bool is_cached, po_job *jobs)
+/* Sorting scatters the reads, which a processor then cannot foresee. Nothing need be aligned, so each range
+ * is fetched up to its last byte. */
+PO_INLINE void fetch_job(const po_job *job, int kind)
 {
+    enum { LINE = 64, USUAL_SURFACE = 2 * LINE };
+    const char *cache = (const char *)job->cache;
+    __builtin_prefetch(cache);
+    if (kind != PO_CACHE_AXIS) {
+        __builtin_prefetch(cache + LINE);
+        __builtin_prefetch(cache + USUAL_SURFACE - 1);
+    }
+    __builtin_prefetch(&job->contact->volume);
+    __builtin_prefetch(&job->contact->normal);
+    __builtin_prefetch(&job->contact->status);
+    __builtin_prefetch(job->shift);
+    __builtin_prefetch((const void *)((uintptr_t)job->shift + 2 * sizeof(double)));
+}
+
+/* The jobs of one kind of cache, between their making and their turn. */
+typedef struct job_ring {
+    po_job jobs[RING];
+    uint32_t made, done;
+    int32_t next, end; /* In the window's order. */
+} job_ring;
+
+/* A pair with a sphere counts as missed. As a host's pairs are done, the keys of the next window are
+ * fetched. */
+PO_NOINLINE void fill_ring(window *w, int kind, job_ring *ring)
+{
+    enum { INTO_LEVEL_2 = 2 };
     const po_batch batch = *w->batch;
     const po_shape_list shapes = w->shapes;
-    po_job *job = jobs;
-    for (const uint16_t *at = w->order + first; at < w->order + end; ++at) {
-        const size_t index = w->first + *at;
-        const po_status status = po_job_in_batch(shapes, &batch, index, job);
-        job->contact = &batch.contacts[index];
-        if (PO_UNLIKELY(status != PO_OK)) {
-            po_report_nothing(job->contact, status);
-            w->all_valid = false;
-        } else if (PO_UNLIKELY(is_cached && po_is_sphere(job->a))) {
+    const size_t first = w->first, later = first + (size_t)w->count;
+    const bool fetches_keys = !w->notes && batch.pair_count >= later + MIN_FETCHED_BATCH / 2;
+    uint32_t made = ring->made;
+    const int32_t end = po_min_int(ring->next + (int32_t)(AHEAD + PO_LANES + ring->done - made), ring->end);
+    for (int32_t at = ring->next; at < end; ++at) {
+        po_job *job = &ring->jobs[made % RING];
+        if (fetches_keys && later + (size_t)at < batch.pair_count)
+            __builtin_prefetch(&batch.caches[later + (size_t)at], 0, INTO_LEVEL_2);
+        if (!make_job(w, shapes, &batch, first + w->order[at], job))
+            continue;
+        fetch_job(job, kind);
+        if (PO_UNLIKELY(po_is_sphere(job->a)))
             w->missed[w->missed_count++] = *job;
-        } else {
-            ++job;
-        }
+        else
+            ++made;
     }
-    return (int32_t)(job - jobs);
+    ring->made = made;
+    ring->next = end;
 }
 
-/* Runs a cached stage on a slice of `order`. */
-static void run_cached(window *w, int kind, int32_t from, int32_t end)
+/* Runs a cached stage on a range of the order. Idle lanes repeat the last job. */
+static void run_cached(window *w, int kind, int32_t first, int32_t end)
 {
-    po_job jobs[SLICE];
-    const int32_t count = make_jobs(w, from, end, true, jobs);
-    for (int32_t first = 0; first < count; first += PO_LANES) {
+    job_ring ring;
+    ring.made = ring.done = 0;
+    ring.next = first;
+    ring.end = end;
+    while (ring.next < end || ring.done < ring.made) {
+        if (w->missed_count + RING > PO_CHUNK)
+            finish_missed(w);
+        if (ring.made - ring.done < AHEAD)
+            fill_ring(w, kind, &ring);
+        const uint32_t filled = po_min_unsigned(ring.made - ring.done, PO_LANES);
+        if (filled == 0)
+            continue;
         const po_job *lanes[PO_LANES];
-        const int filled = fill_lanes(jobs, first, count, lanes);
-        fetch_ahead(w);
+        PO_EACH_LANE (i)
+            lanes[i] = &ring.jobs[(ring.done + po_min_unsigned((uint32_t)i, filled - 1)) % RING];
+        ring.done += filled;
         const int hit = kind == PO_CACHE_SURFACE ? stage_surface(lanes, w->source, w->with_depth)
                         : kind == PO_CACHE_AXIS  ? po_stage_axis(lanes)
                         : kind == PO_CACHE_CURVE ? po_stage_curve(lanes, w->with_depth)
                                                  : po_stage_touch(lanes);
-        PO_EACH_LANE_OF (i, filled & ~hit)
+        PO_EACH_LANE_OF (i, ((1 << filled) - 1) & ~hit)
             w->missed[w->missed_count++] = *lanes[i];
     }
 }
 
-PO_NOINLINE void sort_window(window *w, int32_t starts[PO_CACHE_KINDS + 1])
+/* The pairs with no cache, or an empty one, come first. */
+PO_NOINLINE void run_uncached(window *w, int32_t count)
 {
-    uint16_t keys[PO_WINDOW];
-    for (int32_t i = 0; w->batch->caches && i < w->count; ++i)
-        keys[i] = (uint16_t)po_cache_key((const po_cache_data *)&w->batch->caches[w->first + (size_t)i]);
-    if (w->batch->caches) {
-        po_sort_by_keys(keys, w->count, w->order, starts);
-        return;
+    const po_batch batch = *w->batch;
+    const po_shape_list shapes = w->shapes;
+    for (int32_t at = 0; at < count;) {
+        po_job *job = w->missed + w->missed_count;
+        for (const int32_t end = po_min_int(at + PO_CHUNK - w->missed_count, count); at < end; ++at)
+            job += make_job(w, shapes, &batch, w->first + (w->order ? w->order[at] : (size_t)at), job);
+        w->missed_count = (int32_t)(job - w->missed);
+        if (w->missed_count == PO_CHUNK)
+            finish_missed(w);
     }
-    for (int32_t i = 0; i < w->count; ++i)
-        w->order[i] = (uint16_t)i;
-    for (int kind = 0; kind <= PO_CACHE_KINDS; ++kind)
-        starts[kind] = kind == PO_CACHE_EMPTY ? 0 : w->count;
 }
 
-bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count)
+/* Reading the pairs once in their own order brings them near, for the sorted reads. */
+PO_INLINE void fetch_pairs(const window *w)
+{
+    enum { IN_A_LINE = 8 };
+    for (int32_t i = 0; i < w->count; i += IN_A_LINE)
+        __builtin_prefetch(&w->batch->pairs[w->first + (size_t)i]);
+}
+
+PO_NOINLINE void sort_window(const window *w, uint16_t *order, int32_t starts[PO_CACHE_KINDS + 1])
+{
+    uint16_t keys[PO_WINDOW];
+    fetch_pairs(w);
+    for (int32_t i = 0; !w->notes && i < w->count; ++i)
+        keys[i] = (uint16_t)po_cache_key((const po_cache_data *)&w->batch->caches[w->first + (size_t)i]);
+    po_sort_by_keys(w->notes ? w->notes->keys + w->first : keys, w->count, order, starts);
+}
+
+bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count,
+                               const po_slot_notes *notes)
 {
     window w;
-    int32_t starts[PO_CACHE_KINDS + 1];
+    uint16_t order[PO_RESIDENT_WINDOW];
     w.missed_count = 0;
     w.shapes = shapes;
     w.batch = batch;
+    w.notes = notes;
     w.first = first;
     w.count = count;
-    w.source = batch->flags & PO_TRUSTED_CACHES ? PO_FROM_LIBRARY : PO_FROM_HOST;
+    w.order = batch->caches ? order : NULL;
+    w.source = notes ? PO_FROM_LIBRARY : PO_FROM_HOST;
     w.with_depth = !(batch->flags & PO_SKIP_DEPTH);
     w.all_valid = true;
-    sort_window(&w, starts);
-    w.fetched = batch->pair_count < MIN_FETCHED_BATCH ? count : starts[PO_CACHE_AXIS] + SLICE;
-    for (int kind = 0; kind < PO_CACHE_KINDS; ++kind) {
-        for (int32_t from = starts[kind]; from < starts[kind + 1]; from += SLICE) {
-            const int32_t end = po_min_int(from + SLICE, starts[kind + 1]);
-            if (w.missed_count + SLICE > PO_CHUNK)
-                finish_missed(&w);
-            if (kind == PO_CACHE_EMPTY)
-                w.missed_count += make_jobs(&w, from, end, false, w.missed + w.missed_count);
-            else
-                run_cached(&w, kind, from, end);
-        }
-    }
+    int32_t starts[PO_CACHE_KINDS + 1];
+    if (batch->caches)
+        sort_window(&w, order, starts);
+    run_uncached(&w, batch->caches ? starts[PO_CACHE_EMPTY + 1] : count);
+    for (int kind = PO_CACHE_EMPTY + 1; batch->caches && kind < PO_CACHE_KINDS; ++kind)
+        run_cached(&w, kind, starts[kind], starts[kind + 1]);
     if (w.missed_count > 0)
         finish_missed(&w);
     return w.all_valid;

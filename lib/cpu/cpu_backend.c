@@ -72,7 +72,7 @@ static void run_range(void *context, size_t first, size_t end, size_t thread)
         const int32_t count = (int32_t)(end - first < most ? end - first : most);
         all_valid &= call->distances
                          ? cpu->kernels->distance_chunk(shapes, call->batch, call->distances, first, count)
-                         : cpu->kernels->collide_chunk(shapes, call->batch, first, count);
+                         : cpu->kernels->collide_chunk(shapes, call->batch, first, count, NULL);
     }
     if (!all_valid)
         atomic_store(&call->any_invalid, true);

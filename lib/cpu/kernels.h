@@ -6,13 +6,17 @@
 #include "core/overlap/polytope.h"
 #include "core/shape/frame.h"
 
-/* A flag of a batch, for collide_chunk alone: only the library has had its caches, so they need no checksums.
- */
-#define PO_TRUSTED_CACHES ((uint64_t)1 << 63)
-
 /* Pairs are handed to threads in multiples of a chunk, and sorted into lanes a window at a time: the more
- * there are, the more lanes have one topology. A window's data fit a level 2 cache. */
-enum { PO_CHUNK = 256, PO_WINDOW = 2048 };
+ * there are, the more lanes have one topology. A host's window must fit a level 2 cache, as its keys are read
+ * first. A resident set's keys are apart. */
+enum { PO_CHUNK = 256, PO_WINDOW = 2048, PO_RESIDENT_WINDOW = 8192 };
+
+/* What a resident set keeps for each pair, beside a cache that only the library has had, and that so needs no
+ * checksum. */
+typedef struct po_slot_notes {
+    uint16_t *keys; /* As po_cache_key gives them. They are kept up to date. */
+    uint8_t *ended; /* Zeros, of which those of separated pairs become 1. */
+} po_slot_notes;
 
 typedef struct po_shape_list {
     const po_shape *const *shapes; /* Null where one was removed. */
@@ -34,8 +38,9 @@ struct po_gap_query;
 typedef struct po_kernels {
     const char *name;
     po_status (*collide)(const po_job *job);
-    /* Computes up to PO_WINDOW pairs; false if any is invalid. */
-    bool (*collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count);
+    /* Computes up to a window of pairs; false if any is invalid. `notes` may be null. */
+    bool (*collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count,
+                          const po_slot_notes *notes);
     bool (*distance_chunk)(po_shape_list shapes, const po_batch *batch, const po_distances *results,
                            size_t first, int32_t count);
     /* Leaves the overlap's hull in the polytope. PO_ERROR_CAPACITY if that is too small. */

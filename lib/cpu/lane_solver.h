@@ -17,7 +17,8 @@ po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interio
 void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_triangle *list, po_index count,
                               double *totals);
 
-bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count);
+bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count,
+                               const po_slot_notes *notes);
 
 /* False, with nothing written, unless the job's cache holds a touch that still stands. */
 bool PO_FOR_ISA(patch_of_cached_touch)(const po_job *job, po_patch *patch);

@@ -21,7 +21,7 @@ void po_collide_group(const po_shape *const *shapes, const po_pose poses[2], int
                             .pairs = pairs,
                             .caches = caches,
                             .contacts = contacts};
-    po_single_kernels->collide_chunk((po_shape_list){shapes, bodies}, &batch, 0, count);
+    po_single_kernels->collide_chunk((po_shape_list){shapes, bodies}, &batch, 0, count, NULL);
 }
 
 bool po_may_be_within(const po_shape *a, const po_pose *pose_a, const po_shape *b, const po_pose *pose_b,

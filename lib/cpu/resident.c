@@ -12,12 +12,14 @@ typedef struct cpu_resident {
     const po_slots *shapes;
     po_thread_pool *pool;
     PO_ARRAY(po_cache) caches;
+    PO_ARRAY(uint16_t) keys;
 } cpu_resident;
 
 typedef struct run_call {
     const cpu_resident *set;
     const po_resident_step *step;
     po_batch batch; /* The step's, with the caches. */
+    po_slot_notes notes;
     atomic_int status;
 } run_call;
 
@@ -30,8 +32,16 @@ static void move_range(void *context, size_t first, size_t end, size_t thread)
 {
     (void)thread;
     const run_call *call = context;
-    for (const po_slot_move *move = call->step->moves + first; move < call->step->moves + end; ++move)
+    for (const po_slot_move *move = call->step->moves + first; move < call->step->moves + end; ++move) {
         call->batch.caches[move->to] = call->batch.caches[move->from];
+        call->notes.keys[move->to] = call->notes.keys[move->from];
+    }
+}
+
+static void empty_slot(const run_call *call, size_t slot)
+{
+    call->batch.caches[slot] = (po_cache){{0}};
+    call->notes.keys[slot] = 0;
 }
 
 static void run_chunk(run_call *call, size_t first, size_t end)
@@ -39,16 +49,14 @@ static void run_chunk(run_call *call, size_t first, size_t end)
     const po_batch *batch = &call->batch;
     const po_shape_list shapes = {call->set->shapes->items, call->set->shapes->count};
     for (size_t i = first > call->step->kept ? first : call->step->kept; i < end; ++i)
-        batch->caches[i] = (po_cache){{0}};
+        empty_slot(call, i);
+    uint8_t *ended = memset(call->notes.ended + first, 0, end - first);
     const bool all_valid =
-        call->set->base.kernels->collide_chunk(shapes, batch, first, (int32_t)(end - first));
-    uint8_t *ended = call->step->ended;
+        call->set->base.kernels->collide_chunk(shapes, batch, first, (int32_t)(end - first), &call->notes);
     const po_contact *contacts = batch->contacts;
-    for (size_t i = first; i < end; ++i)
-        ended[i] = contacts[i].state == PO_SEPARATED;
     for (size_t i = first; !all_valid && i < end; ++i) {
         if (batch->pairs[i].a == PO_VACANT)
-            ended[i] = 1;
+            ended[i - first] = 1;
         else if (contacts[i].state == PO_INVALID)
             atomic_store(&call->status, contacts[i].status);
     }
@@ -57,22 +65,21 @@ static void run_chunk(run_call *call, size_t first, size_t end)
 static void run_range(void *context, size_t first, size_t end, size_t thread)
 {
     (void)thread;
-    for (; first < end; first += PO_WINDOW)
-        run_chunk(context, first, end - first < PO_WINDOW ? end : first + PO_WINDOW);
+    for (; first < end; first += PO_RESIDENT_WINDOW)
+        run_chunk(context, first, end - first < PO_RESIDENT_WINDOW ? end : first + PO_RESIDENT_WINDOW);
 }
 
 static po_status run(po_resident *base, const po_resident_step *step)
 {
     cpu_resident *set = (cpu_resident *)base;
-    if (!PO_RESERVE(set->caches, step->batch.pair_count))
+    if (!PO_RESERVE(set->caches, step->batch.pair_count) || !PO_RESERVE(set->keys, step->batch.pair_count))
         return PO_ERROR_MEMORY;
-    run_call call = {.set = set, .step = step, .batch = step->batch};
+    run_call call = {.set = set, .step = step, .batch = step->batch, .notes = {set->keys.items, step->ended}};
     call.batch.caches = set->caches.items;
-    call.batch.flags |= PO_TRUSTED_CACHES;
     po_parallel_for(set->pool, step->threads, step->move_count, MOVES_A_TASK, move_range, &call);
     for (size_t i = 0; i < step->edit_count; ++i)
         if (step->edits[i] & PO_EDIT_EMPTIES)
-            call.batch.caches[step->edits[i] & ~PO_EDIT_EMPTIES] = (po_cache){{0}};
+            empty_slot(&call, step->edits[i] & ~PO_EDIT_EMPTIES);
     po_parallel_for(set->pool, step->threads, step->batch.pair_count, PO_CHUNK, run_range, &call);
     return (po_status)atomic_load(&call.status);
 }
@@ -80,6 +87,7 @@ static po_status run(po_resident *base, const po_resident_step *step)
 static void destroy(po_resident *base)
 {
     po_array_free(((cpu_resident *)base)->caches.items);
+    po_array_free(((cpu_resident *)base)->keys.items);
     free(base);
 }
 

@@ -148,7 +148,7 @@ PO_NOINLINE bool run_polyhedra(const job_list *all, bool with_depth)
     return valid;
 }
 
-PO_NOINLINE bool collide_spheres(const po_job *jobs, int32_t count, bool with_depth)
+bool PO_FOR_ISA(collide_spheres)(const po_job *jobs, int32_t count, bool with_depth)
 {
     job_list lists[PO_SHAPE_KINDS];
     for (int kind = 0; kind < PO_SHAPE_KINDS; ++kind)
@@ -163,17 +163,4 @@ PO_NOINLINE bool collide_spheres(const po_job *jobs, int32_t count, bool with_de
     if (lists[PO_SHAPE_POLYHEDRON].count > 0)
         valid &= run_polyhedra(&lists[PO_SHAPE_POLYHEDRON], with_depth);
     return valid;
-}
-
-int32_t PO_FOR_ISA(take_spheres)(po_job *jobs, int32_t count, bool with_depth, bool *all_valid)
-{
-    int32_t kept = 0;
-    while (kept < count && !po_is_sphere(jobs[kept].a))
-        ++kept;
-    if (kept < count)
-        *all_valid &= collide_spheres(jobs + kept, count - kept, with_depth);
-    for (int32_t i = kept; i < count; ++i)
-        if (!po_is_sphere(jobs[i].a))
-            jobs[kept++] = jobs[i];
-    return kept;
 }

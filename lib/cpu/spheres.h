@@ -1,5 +1,5 @@
 /* The ways into the core's code for spheres, in each instruction set's copy. Every job's A is a sphere, but
- * in take_spheres. */
+ * in collide_spheres. */
 #ifndef PO_CPU_SPHERES_H
 #define PO_CPU_SPHERES_H
 
@@ -7,9 +7,8 @@
 
 struct po_exit;
 
-/* Computes the pairs with a sphere among up to PO_CHUNK jobs, moves the other jobs to the front, and returns
- * how many those are. It clears *all_valid if a pair is invalid. */
-int32_t PO_FOR_ISA(take_spheres)(po_job *jobs, int32_t count, bool with_depth, bool *all_valid);
+/* Computes the pairs with a sphere among up to PO_CHUNK jobs. False if one is invalid. */
+bool PO_FOR_ISA(collide_spheres)(const po_job *jobs, int32_t count, bool with_depth);
 
 /* po_sum_arcs_in_lanes, for the code with one pair. */
 void PO_FOR_ISA(sum_arcs_in_lanes)(double *list, po_index count, double level, double *totals);

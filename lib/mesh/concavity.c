@@ -9,8 +9,8 @@
  * Any choice in step 1 gives a valid proof. A good one keeps K large, and so saves cuts. */
 #include "concavity.h"
 
+#include "core/overlap/duality.h"
 #include "polyoverlap/planes.h"
-#include "shape/exit_face.h"
 #include "shape/hausdorff.h"
 
 /* A face lies over a fragment if the cosine between their normals is above this. Others serve only fragments

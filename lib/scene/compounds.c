@@ -40,7 +40,8 @@ static void flush_links(link_chunk *c)
                             .pairs = c->pairs,
                             .caches = c->caches,
                             .contacts = c->overlaps};
-    c->pass->step->scene->kernels->collide_chunk((po_shape_list){c->shapes, bodies}, &batch, 0, c->count);
+    c->pass->step->scene->kernels->collide_chunk((po_shape_list){c->shapes, bodies}, &batch, 0, c->count,
+                                                 NULL);
     for (int32_t i = 0; i < c->count; ++i) {
         c->owners[i]->caches[c->links[i]] = c->caches[i];
         c->owners[i]->overlaps[c->links[i]] = c->overlaps[i];

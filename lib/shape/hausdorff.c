@@ -1,8 +1,9 @@
 /* The distance from a convex body is a convex function, so it is greatest at a vertex of the other body. */
 #include "hausdorff.h"
 
+#include "algebra.h"
 #include "core/gjk/distance.h"
-#include "exit_face.h"
+#include "core/overlap/duality.h"
 
 /* The distance of a point from a shape, in the block's unit, or `enough` if it is no more. Most points are
  * settled by the face that the line to the centroid crosses, and the rest by GJK. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "borders.h"
 #include "cube_map.h"
 #include "memory.h"
 #include "moments.h"
@@ -56,11 +57,6 @@ static uint32_t reserve(struct po_shape *head, int32_t count, size_t size)
     return offset;
 }
 
-static int32_t neighbour_lists(const po_polyhedron *mesh)
-{
-    return mesh->face_count < PO_MAX_CACHED_FACES ? mesh->face_count : PO_MAX_CACHED_FACES;
-}
-
 static void plan_table(struct po_shape *head, po_table *table, int32_t count, const po_cube_map *map)
 {
     table->count = count;
@@ -85,7 +81,9 @@ static void plan(struct po_shape *head, const po_polyhedron *mesh, const po_cube
     head->dual_count = 2 * mesh->face_count - 4;
     head->face_starts = reserve(head, mesh->face_count + 1, sizeof(int32_t));
     head->half_edges = reserve(head, mesh->half_edge_count + PO_TABLE_PADDING - 1, sizeof(po_half_edge));
-    head->neighbours = reserve(head, neighbour_lists(mesh), PO_NEIGHBOUR_LIST * sizeof(uint32_t));
+    head->last_face = po_min_int(mesh->face_count, PO_MAX_CACHED_FACES) - 1;
+    head->border_blocks = po_border_blocks(mesh);
+    head->borders = reserve(head, head->border_blocks * (head->last_face + 1), sizeof(po_border));
     if (mesh->vertex_count <= PO_MAX_CLIPPED_VERTICES)
         head->edges = reserve(
             head, 1, mesh->half_edge_count / 2 * sizeof(po_edge) + mesh->vertex_count * sizeof(float[3]));
@@ -107,7 +105,6 @@ static void write_table(struct po_shape *shape, const po_table *table, const po_
         po_store_in_columns(i < table->count ? rows[i] : filler, i, ARRAY(double, shape, table->columns));
 }
 
-/* See po_shape.neighbours. */
 /* What overlap/clip.h reads. */
 static void write_edges(const po_polyhedron *mesh, po_edge *edge)
 {
@@ -115,30 +112,13 @@ static void write_edges(const po_polyhedron *mesh, po_edge *edge)
         const po_half_edge h = mesh->half_edges[i];
         if (i < h.twin)
             *edge++ = (po_edge){(uint8_t)h.from, (uint8_t)h.to, (uint8_t)mesh->half_edges[h.twin].neighbour,
-                                (uint8_t)h.neighbour, (uint32_t)i};
+                                (uint8_t)h.neighbour};
     }
     float *xyz = (float *)edge;
     for (const po_row *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; ++v) {
         *xyz++ = (float)v->x;
         *xyz++ = (float)v->y;
         *xyz++ = (float)v->z;
-    }
-}
-
-static void write_neighbours(const po_polyhedron *mesh, struct po_shape *shape)
-{
-    uint32_t *list = ARRAY(uint32_t, shape, shape->neighbours);
-    shape->max_neighbours = 1;
-    for (int32_t face = 0; face < neighbour_lists(mesh); ++face) {
-        const int32_t first = mesh->face_starts[face], count = mesh->face_starts[face + 1] - first;
-        const bool fits = count < PO_NEIGHBOUR_LIST;
-        if (fits && count > shape->max_neighbours)
-            shape->max_neighbours = count;
-        for (int32_t k = 0; k < PO_NEIGHBOUR_LIST; ++k) {
-            const int32_t listed =
-                fits && k > 0 ? mesh->half_edges[first + (k < count ? k : 0)].neighbour : face;
-            *list++ = shape->planes.rows + (uint32_t)((size_t)listed * sizeof(po_row));
-        }
     }
 }
 
@@ -242,7 +222,7 @@ static po_status write_block(struct po_shape *head, const po_polyhedron *mesh, p
            ((size_t)mesh->face_count + 1) * sizeof(int32_t));
     memcpy(ARRAY(po_half_edge, shape, shape->half_edges), mesh->half_edges,
            (size_t)mesh->half_edge_count * sizeof(po_half_edge));
-    write_neighbours(mesh, shape);
+    po_write_borders(mesh, shape);
     if (shape->edges)
         write_edges(mesh, ARRAY(po_edge, shape, shape->edges));
     if (shape->stars)

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "arguments.h"
+#include "core/overlap/duality.h"
 #include "double_description.h"
-#include "exit_face.h"
 #include "face_clusters.h"
 #include "hausdorff.h"
 #include "pack.h"

@@ -172,9 +172,9 @@ TEST(no_flipped_bit_changes_the_answer)
 TEST(a_forged_checksum_reads_nothing_out_of_bounds)
 {
     dice d = dice_for(17, 0);
-    const po_shape *others[] = {box(1, 1, 1), rock(&d, 100), wall()};
+    const po_shape *others[] = {box(1, 1, 1), rock(&d, 100), wall(), rock(&d, 300)};
     for (int trial = 0; trial < 30000; ++trial) {
-        const couple c = {others[0], others[trial % 3], at(0, 0, 0), at(0.3, 0.2, 0.1)};
+        const couple c = {others[0], others[trial / 2 % 4], at(0, 0, 0), at(0.3, 0.2, 0.1)};
         po_cache cache;
         for (size_t i = 0; i < sizeof cache; ++i)
             ((uint8_t *)&cache)[i] =
@@ -184,51 +184,83 @@ TEST(a_forged_checksum_reads_nothing_out_of_bounds)
     }
 }
 
-/* Whether the cached stage would take the surface on its margin alone. */
-static bool is_within_margin(const couple *c, const po_cache *cache)
+static vec vec_of_row(po_row row)
 {
-    const po_job job = po_job_of(c->a, &c->pose_a, c->b, &c->pose_b), *jobs = &job;
-    const po_cache_data *data = (const po_cache_data *)cache;
-    po_pairs pair;
-    po_world world;
-    po_margins margins;
-    po_load_pairs(&jobs, &pair, &world);
-    return data->head.header.key == PO_SURFACE_KEY && !po_read_margins(&data, &pair, &world, &margins);
+    return (vec){row.x, row.y, row.z};
 }
 
-/* B moves, rotates about the contact and grows, each at a random rate, until the margin is used up. */
-TEST(a_surface_is_valid_wherever_its_margin_says_so)
+/* Points in a face's plane, from a corner along both its edges, forward or back: just off the face, or far
+ * along a needle. */
+TEST(no_point_that_a_border_admits_is_outside_the_shape)
 {
     dice d = dice_for(35, 0);
-    int edges = 0;
-    for (int trial = 0; trial < 3000; ++trial) {
-        couple c = overlapping_rocks(&d, trial % 8 ? 4 + trial % 16 : 90);
-        po_cache cache = {{0}};
-        const po_contact first = contact_of(&c, &cache);
-        c.pose_b = moved(c.pose_b, times(first.depth * (1 - pow(0.1, trial % 4)), vec_load(first.normal)));
-        contact_of(&c, &cache);
-        const vec pivot = vec_load(contact_of(&c, &cache).point), axis = draw_direction(&d);
-        const vec drift = times(draw_below(&d, 2), draw_direction(&d));
-        const double spin = draw_below(&d, 2) * 10.0, growth = (double)draw_below(&d, 3) - 1;
-        couple last = c;
-        int steps = 0;
-        for (; steps < 200; ++steps) {
-            const double t = 1e-7 * pow(1.1, steps);
-            couple next = c;
-            const po_pose about =
-                turned(at((double)pivot.x, (double)pivot.y, (double)pivot.z), axis, spin * t);
-            next.pose_b = moved(carried(moved(c.pose_b, times(-1, pivot)), about), times(t, drift));
-            next.pose_b.scale *= 1 + growth * fmin(t, 0.5);
-            if (!is_within_margin(&next, &cache))
-                break;
-            last = next;
+    const po_shape *shapes[] = {rock(&d, 12),    rock(&d, 300),      box(1, 1, 1),    box(1, 1e-3, 1e-3),
+                                box(1, 1, 1e-5), box(1, 1e-7, 1e-7), box(1, 1e-8, 1), cone(9)};
+    int admitted = 0;
+    for (int trial = 0; trial < 200000; ++trial) {
+        const po_shape *shape = shapes[trial % 8];
+        const uint32_t face = (uint32_t)draw_below(&d, shape->planes.count);
+        const po_half_edge *edges = po_half_edges_of(shape) + po_face_starts_of(shape)[face];
+        const po_row *vertices = po_vertices_of(shape);
+        vec point = vec_of_row(vertices[edges[0].to]);
+        for (int k = 0; k < 2; ++k) {
+            const vec along = minus(vec_of_row(vertices[k ? edges[1].to : edges[0].from]),
+                                    vec_of_row(vertices[edges[0].to]));
+            const double part = pow(10, draw_between(&d, -10, trial % 3 ? 0 : 6));
+            point = plus(point, times(draw_below(&d, 4) ? part : -part, along));
         }
-        ((po_cache_data *)&cache)->order = PO_ORDER_DUE;
-        assert_true(steps == 0 || is_hit(&last, cache));
-        edges += steps > 0 && steps < 200;
+        const po_row row = {(double)point.x, (double)point.y, (double)point.z, 0};
+        if (po_is_within_border(shape, face * (uint32_t)sizeof(po_row), row)) {
+            assert_int_equal(po_classify(shape, row, PO_TOLERANCE), 1);
+            ++admitted;
+        }
+    }
+    assert_true(admitted > 5000);
+}
+
+TEST(a_vertex_gets_the_face_that_it_is_under)
+{
+    dice d = dice_for(38, 0);
+    int vertices = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+        const couple c = overlapping_rocks(&d, trial % 10 ? 12 : 300);
+        po_cache cache = cache_of(&c);
+        contact_of(&c, &cache);
+        assert_true(is_hit(&c, cache) || po_cache_kind(&(po_job){.cache = &cache}) == PO_CACHE_EMPTY);
+        const po_cache_data *data = (const po_cache_data *)&cache;
+        const po_job job = po_job_of(c.a, &c.pose_a, c.b, &c.pose_b), *jobs = &job;
+        po_pairs pair;
+        po_world world;
+        po_load_pairs(&jobs, &pair, &world);
+        const uint8_t *lengths = data->head.header.lengths;
+        for (int k = 0; data->head.header.key == PO_SURFACE_KEY && k < lengths[PO_VERTICES_OF_A]; ++k) {
+            const uint32_t id = data->body.ids[lengths[0] + lengths[1] + k];
+            const po_vec vertex = po_rows_of(po_vertices_of(job.a)[po_id_own(id)]).v;
+            const po_row in_b = po_lane_of(po_transform_point(&pair.frame.a_to_b, vertex), 0);
+            assert_true(po_is_within_border(job.b, po_id_face(id) * (uint32_t)sizeof(po_row), in_b));
+            ++vertices;
+        }
         release_shapes(NULL);
     }
-    assert_true(edges > 1500);
+    assert_true(vertices > 100);
+}
+
+/* On either side of the size at which an edge's feature id changes its form. */
+TEST(shallow_overlaps_of_large_shapes_are_hit_as_surfaces)
+{
+    dice d = dice_for(39, 0);
+    int hits = 0;
+    for (int trial = 0; trial < 60; ++trial) {
+        couple c = overlapping_rocks(&d, 254 + trial % 4);
+        for (int k = 0; k < 20 && contact_of(&c, NULL).depth > 1e-3; ++k) {
+            const po_contact contact = contact_of(&c, NULL);
+            c.pose_b = moved(c.pose_b, times(0.9 * contact.depth, vec_load(contact.normal)));
+        }
+        const po_cache cache = cache_of(&c);
+        hits += ((const po_cache_data *)&cache)->head.header.key == PO_SURFACE_KEY && is_hit(&c, cache);
+        release_shapes(NULL);
+    }
+    assert_true(hits >= 55);
 }
 
 /* Rounding decides which faces of each cube are in the other, and a guess could wrap the overlap twice. */
@@ -296,7 +328,9 @@ int main(void)
         cmocka_unit_test(a_tip_that_comes_out_at_the_far_side_is_missed),
         cmocka_unit_test(no_flipped_bit_changes_the_answer),
         cmocka_unit_test(a_forged_checksum_reads_nothing_out_of_bounds),
-        cmocka_unit_test(a_surface_is_valid_wherever_its_margin_says_so),
+        cmocka_unit_test(no_point_that_a_border_admits_is_outside_the_shape),
+        cmocka_unit_test(a_vertex_gets_the_face_that_it_is_under),
+        cmocka_unit_test(shallow_overlaps_of_large_shapes_are_hit_as_surfaces),
         cmocka_unit_test(cubes_that_coincide_but_for_rounding_have_one_volume),
         cmocka_unit_test(a_guess_settles_nearly_all_small_pairs),
         cmocka_unit_test(an_axis_serves_until_the_bodies_meet),

@@ -13,7 +13,7 @@ TEST(eight_lanes_give_what_single_calls_give)
         c->batch.caches = step ? c->caches : NULL;
         for (int32_t first = 0; first < CROWD_PAIRS; first += PO_CHUNK)
             assert_true(po_kernels_emulated.collide_chunk(shapes, &c->batch, (size_t)first,
-                                                          po_min_int(CROWD_PAIRS - first, PO_CHUNK)));
+                                                          po_min_int(CROWD_PAIRS - first, PO_CHUNK), NULL));
         for (size_t i = 0; i < CROWD_PAIRS; ++i)
             assert_like_single_call(c, i);
     }

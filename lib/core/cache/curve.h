@@ -70,29 +70,33 @@ PO_INLINE void po_take_step(po_validation *validation, const po_frame *frame, co
                             po_walk *walk, po_totals *total)
 {
     po_shape_ref own[PO_LANES], other[PO_LANES];
-    po_crossing_rows rows;
+    po_vertex_run run;
+    po_opponents opponents;
     int32_t beyond_faces[PO_LANES];
     int32_t bodies[PO_LANES], counted[PO_LANES];
     PO_EACH_LANE (i) {
         bodies[i] = (int32_t)(steps[i] / PO_STEP_FROM_B);
         own[i] = PO_EITHER(walk->shapes[i], bodies[i]);
         other[i] = PO_EITHER(walk->shapes[i] + 1, bodies[i]);
-        const po_resolver resolver = po_resolver_of(own[i], other[i]);
-        const uint32_t id =
-            po_pack_feature_id((int32_t)(steps[i] % PO_STEP_UNCOUNTED), walk->faces[i][!bodies[i]]);
-        beyond_faces[i] = po_resolve_crossing(&resolver, id, i, &rows)->neighbour;
+        PO_GLOBAL const po_half_edge *edge = po_clamped_half_edge(own[i], steps[i] % PO_STEP_UNCOUNTED);
+        po_set_rows(&run, i, 0, own[i], (uint32_t)edge->from, (uint32_t)edge->to, other[i],
+                    (uint32_t)walk->faces[i][!bodies[i]]);
+        beyond_faces[i] = edge->neighbour;
         counted[i] = !(steps[i] & PO_STEP_UNCOUNTED);
     }
     const po_mask from_b = po_real_of(bodies) > 0;
     const po_real weight = po_real_of(counted);
     const po_transform to_other = po_to_other(&frame->a_to_b, &validation->b_to_a, from_b);
     po_crossing c;
-    po_find_crossing(&rows, &to_other, &c);
-    const po_vec on_face = po_transform_point(&to_other, c.point),
-                 point = po_select_vec(from_b, c.point, on_face);
-    po_validate_crossing(validation, other, &rows, on_face, po_end_clearance(&c),
-                         po_select(from_b, validation->tolerance_in_a, po_tolerance(frame)),
-                         po_bits(weight > 0));
+    po_oppose(&opponents, own, other);
+    po_find_crossing(&opponents, &run, 0, &to_other, &c);
+    run.points[0] = po_transform_point(&to_other, c.point);
+    run.clearances[0] = po_end_clearance(&c);
+    const po_vec point = po_select_vec(from_b, c.point, run.points[0]);
+    const po_real tolerance = po_select(from_b, validation->tolerance_in_a, po_tolerance(frame));
+    PO_EACH_LANE_OF (i, po_doubtful_lanes(validation, &run, 1, &opponents, run.clearances[0], tolerance) &
+                            po_bits(weight > 0))
+        po_examine_vertex(validation, &run, 0, i, other[i], PO_LANE(tolerance, i), true);
     po_add_segment(total, walk, frame->a_to_b.offset, point, weight);
 
     PO_GLOBAL const po_row *planes[PO_LANES];
@@ -181,9 +185,12 @@ PO_INLINE po_rows po_sum_stars(po_validation *validation, const po_job *const jo
         const po_rows star = po_gather_rows(stars);
         sum.v = po_add(sum.v, po_select_vec(po_mask_of(lanes), star.v, po_vec_splat(0, 0, 0)));
         sum.w += po_keep(po_mask_of(lanes), star.w);
-        po_validate_inside(validation, body ? pairs->a : pairs->b,
-                           po_transform_point(to_other, po_gather_vertices(own, indices).v),
-                           body ? validation->tolerance_in_a : po_tolerance(&pairs->frame), lanes);
+        const po_vec point = po_transform_point(to_other, po_gather_vertices(own, indices).v);
+        po_real height = po_splat(-PO_HUGE);
+        PO_EACH_LANE_OF (i, lanes)
+            PO_LANE(height, i) = po_height_above(body ? pairs->a[i] : pairs->b[i], po_lane_of(point, i));
+        validation->good &=
+            po_bits(height < -(body ? validation->tolerance_in_a : po_tolerance(&pairs->frame)));
     }
 }
 
@@ -195,7 +202,6 @@ PO_NOINLINE int po_validate_curve(const po_job *const jobs[PO_LANES], const po_p
     po_validation validation;
     po_totals total = sums->total;
     po_begin_validation(&validation, jobs, frame, false);
-    po_prepare_checks(&validation, pairs);
     po_walk_curve(&validation, jobs, frame, &total);
     const po_rows of_a = po_sum_stars(&validation, jobs, pairs, PO_FROM_A),
                   of_b = po_sum_stars(&validation, jobs, pairs, PO_FROM_B);

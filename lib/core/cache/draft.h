@@ -41,16 +41,16 @@ PO_INLINE void po_draft_triangle(po_draft *draft, int32_t body, int32_t a, int32
 PO_INLINE uint32_t po_order_of(const po_draft *draft, uint32_t hash)
 {
     const int32_t of_a = draft->lengths[PO_CROSSINGS_OF_A], of_b = draft->lengths[PO_CROSSINGS_OF_B];
-    enum { SIZES = 11, HASHES = (PO_ORDER_DUE - PO_SURFACE_KEY) / (SIZES * SIZES) };
+    enum { SIZES = 11, HASHES = (PO_CACHE_KEYS - PO_SURFACE_KEY) / (SIZES * SIZES) };
     const int32_t major = po_min_int(of_a, po_min_int(4 + of_a / 2, SIZES - 1)),
                   minor = po_min_int(of_b, po_min_int(4 + of_b / 2, SIZES - 1));
     return (uint32_t)(PO_SURFACE_KEY + (SIZES * major + minor) * HASHES) +
            (uint32_t)((hash * PO_HASH_MULTIPLIER >> 32) * HASHES >> 32);
 }
 
-/* Writes all but the checksum, with no margin yet. `flags` is PO_ORDER_FRESH or PO_ORDER_HASTY. False, with
- * nothing written, for a surface with no crossing or too many triangles. */
-PO_INLINE bool po_write_draft(po_draft *draft, uint32_t flags, PO_GLOBAL po_cache_data *cache)
+/* Writes all but the checksum. False, with nothing written, for a surface with no crossing or too many
+ * triangles. */
+PO_INLINE bool po_write_draft(po_draft *draft, PO_GLOBAL po_cache_data *cache)
 {
     enum { WEIGHTED, UNWEIGHTED, SPARED, MASK = (1 << PO_CORNER_BITS) - 1 };
     const int32_t count = draft->count, apex = count - 1, *lengths = draft->lengths,
@@ -80,11 +80,10 @@ PO_INLINE bool po_write_draft(po_draft *draft, uint32_t flags, PO_GLOBAL po_cach
                                     (uint8_t)(places >> 8 * UNWEIGHTED),
                                     (uint8_t)(places >> 8 * SPARED)};
     cache->head.header = header;
-    cache->order = po_order_of(draft, hash) + flags;
-    PO_UNROLL for (int i = 0; i < (int)(sizeof(po_margin) / 8); ++i) cache->body.words[i] = 0;
+    cache->order = po_order_of(draft, hash);
     cache->body.words[words - 1] = 0;
-    PO_GLOBAL uint32_t *ids = cache->body.ids + po_first_id(count);
-    PO_GLOBAL uint16_t *triangles = cache->body.halves + 2 * (po_first_id(count) + count);
+    PO_GLOBAL uint32_t *ids = cache->body.ids;
+    PO_GLOBAL uint16_t *triangles = cache->body.halves + 2 * count;
     for (int32_t i = 0; i < draft->triangle_count; ++i) { /* There are no fewer of them than of ids. */
         ids[po_min_int(i, apex)] = draft->ids[po_min_int(i, apex)];
         triangles[(uint8_t)(places >> shifts[i])] = draft->triangles[i];

@@ -13,44 +13,34 @@
 
 enum { PO_CACHE_EMPTY, PO_CACHE_AXIS, PO_CACHE_CURVE, PO_CACHE_TOUCH, PO_CACHE_SURFACE, PO_CACHE_KINDS };
 
-/* A surface's `order` is what a batch sorts it by. It is the class of its topology, from PO_SURFACE_KEY to
- * below PO_ORDER_DUE, plus one of these unless its margin (margin.h) has room to spare. */
-enum {
-    PO_ORDER_DUE = 1024,               /* It is to be validated at the next step. */
-    PO_ORDER_FRESH = 2 * PO_ORDER_DUE, /* Due, with no recent pose to tell its speed. */
-    PO_ORDER_HASTY = 3 * PO_ORDER_DUE, /* Due, and it gets no margin at this step. */
-    PO_ORDER_STEP = 4 * PO_ORDER_DUE   /* Added once for each further step that it stays hasty. */
-};
-
 /* A cache's key says what it holds, and roughly how long that takes to check: pairs sorted by it keep their
- * lanes in step. A surface is sorted by its order instead. */
+ * lanes in step. A surface is sorted by its `order` instead: the class of its topology. */
 enum {
     PO_FIRST_AXIS_KEY = 1,
     PO_FIRST_CURVE_KEY = 16,
     PO_TOUCH_KEY = 45,
     PO_SURFACE_KEY = 64,
-    PO_CACHE_KEYS = PO_ORDER_STEP
+    PO_CACHE_KEYS = 4096
 };
 
 enum {
-    PO_CACHE_VERTICES = 29,  /* With their 2 n - 4 triangles they fill the cache, */
-    PO_MARGIN_VERTICES = 23, /* and so many leave room for a margin. */
+    PO_CACHE_VERTICES = 29, /* With their 2 n - 4 triangles they fill the cache. */
     PO_CACHE_TRIANGLES = 2 * PO_CACHE_VERTICES - 4,
     PO_CACHE_WORDS = 28,
-    PO_ID_HALF_EDGE_BITS = 16, /* A crossing's feature id: a half-edge, then a face of the other body. */
-    PO_CORNER_BITS = 5,        /* A triangle: three indices of vertices, and then its body. */
+    PO_ID_OWN_BITS = 16, /* A feature id: an edge or a vertex, then a face of the other body. */
+    PO_CORNER_BITS = 5,  /* A triangle: three indices of vertices, and then its body. */
     PO_TRIANGLE_BODY_SHIFT = 3 * PO_CORNER_BITS
 };
 
 /* A surface's vertices come in these lists: crossings by the body of their edge, and then the bodies' own,
- * whose ids are their indices. The last of all is the apex of its integrals. */
+ * whose faces are only hints (vertices.h). The last of all is the apex of its integrals. */
 enum { PO_CROSSINGS_OF_A, PO_CROSSINGS_OF_B, PO_VERTICES_OF_A, PO_VERTICES_OF_B, PO_VERTEX_LISTS };
 
 /* Where a cache is from. Only one that a host has had needs its checksum. */
 enum { PO_FROM_HOST, PO_FROM_LIBRARY, PO_FROM_GUESS };
 
-/* "po-cach2". It goes into the checksum, and must change whenever the format does. */
-#define PO_CACHE_FORMAT 0x706f2d6361636832U
+/* "po-cach3". It goes into the checksum, and must change whenever the format does. */
+#define PO_CACHE_FORMAT 0x706f2d6361636833U
 
 /* A step of a curve: the half-edge that it passes over, and these flags. */
 enum { PO_STEP_UNCOUNTED = 1 << 14, PO_STEP_FROM_B = 1 << 15 };
@@ -64,17 +54,6 @@ typedef struct po_cache_header {
     uint8_t apex_body, weighted_count, needed_count;
 } po_cache_header;
 
-/* The pose at a surface's last validation, and how far from that it holds (margin.h). */
-enum {
-    PO_MARGIN_IN_A,     /* The reference point in A's coordinates; then the margin. */
-    PO_MARGIN_IN_FRAME, /* That point in the frame; then the extent. */
-    PO_MARGIN_ROTATION  /* As po_margins::rotation. */
-};
-
-typedef struct po_margin {
-    float rows[3][4];
-} po_margin;
-
 typedef struct __attribute__((may_alias)) po_cache_data {
     union {
         po_cache_header header;
@@ -85,8 +64,7 @@ typedef struct __attribute__((may_alias)) po_cache_data {
     uint32_t order;     /* Like the portal, only a hint: the checksum covers neither. */
     union {
         int32_t axis[3]; /* Integers, so that any bytes are a finite direction. */
-        po_margin margin;
-        uint32_t ids[2 * PO_CACHE_WORDS];    /* After the margin, if it has room. */
+        uint32_t ids[2 * PO_CACHE_WORDS];
         uint16_t halves[4 * PO_CACHE_WORDS]; /* Triangles, after the ids; or steps, after the inside bits. */
         uint64_t words[PO_CACHE_WORDS];
     } body;
@@ -110,7 +88,7 @@ PO_INLINE int po_first_key(int kind)
 /* For sorting: below PO_CACHE_KEYS, whatever the bytes. */
 PO_INLINE int po_cache_key(PO_GLOBAL const po_cache_data *cache)
 {
-    const uint32_t key = cache->head.header.key, of_surface = cache->order % PO_ORDER_STEP;
+    const uint32_t key = cache->head.header.key, of_surface = cache->order % PO_CACHE_KEYS;
     return (int)(key < PO_SURFACE_KEY ? key : of_surface < PO_SURFACE_KEY ? PO_SURFACE_KEY : of_surface);
 }
 
@@ -142,31 +120,44 @@ PO_INLINE int po_cache_kind(const po_job *job)
     return kind;
 }
 
-PO_INLINE uint32_t po_pack_feature_id(int32_t half_edge, int32_t face)
+PO_INLINE uint32_t po_pack_feature_id(int32_t own, int32_t face)
 {
-    return (uint32_t)half_edge | (uint32_t)face << PO_ID_HALF_EDGE_BITS;
+    return (uint32_t)own | (uint32_t)face << PO_ID_OWN_BITS;
 }
 
-PO_INLINE uint32_t po_id_half_edge(uint32_t id)
+/* Whether a feature id names this shape's edge by its two ends, in a byte each, which spares validation a
+ * look-up. A larger shape's edge is named by a half-edge. */
+PO_INLINE bool po_has_short_ids(po_shape_ref shape)
 {
-    return id % (1U << PO_ID_HALF_EDGE_BITS);
+    return shape->vertices.count <= 0xff;
+}
+
+PO_INLINE int32_t po_pack_ends(int32_t from, int32_t to)
+{
+    return from | to << 8;
+}
+
+/* A half-edge's part of a feature id. */
+PO_INLINE int32_t po_edge_id(po_shape_ref shape, int32_t half_edge)
+{
+    PO_GLOBAL const po_half_edge *edge = po_half_edges_of(shape) + half_edge;
+    return po_has_short_ids(shape) ? po_pack_ends(edge->from, edge->to) : half_edge;
+}
+
+PO_INLINE uint32_t po_id_own(uint32_t id)
+{
+    return id % (1U << PO_ID_OWN_BITS);
 }
 
 PO_INLINE uint32_t po_id_face(uint32_t id)
 {
-    return id >> PO_ID_HALF_EDGE_BITS;
-}
-
-/* Where a surface's ids start. */
-PO_INLINE int32_t po_first_id(int32_t vertex_count)
-{
-    return vertex_count <= PO_MARGIN_VERTICES ? sizeof(po_margin) / sizeof(uint32_t) : 0;
+    return id >> PO_ID_OWN_BITS;
 }
 
 /* The words of the body that a surface fills, rounded up to an even number. */
 PO_INLINE int32_t po_surface_words(int32_t vertex_count)
 {
-    return (po_first_id(vertex_count) / 2 + vertex_count) & ~1;
+    return vertex_count & ~1;
 }
 
 PO_INLINE int32_t po_list_length(PO_GLOBAL const po_cache_header *header, int list)
@@ -180,6 +171,7 @@ PO_INLINE int32_t po_list_length(PO_GLOBAL const po_cache_header *header, int li
 PO_INLINE bool po_is_in_bounds(PO_GLOBAL const po_cache_header *header)
 {
     return header->vertex_count <= PO_CACHE_VERTICES && po_list_length(header, PO_VERTICES_OF_B) >= 0 &&
+           header->weighted_count <= header->needed_count &&
            header->needed_count <= 2 * header->vertex_count - 4;
 }
 
@@ -216,7 +208,6 @@ PO_INLINE uint64_t po_checksum(PO_GLOBAL const po_cache_data *cache, po_shape_re
     return hash;
 }
 
-/* For a cache that was trusted so far. */
 PO_INLINE void po_add_checksum(const po_job *job)
 {
     po_cache_of(job)->checksum = po_checksum(po_cache_of(job), job->a, job->b);

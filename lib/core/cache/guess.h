@@ -41,6 +41,7 @@ typedef struct po_guess {
         next[PO_CACHE_VERTICES]; /* Along the loops, one after another. */
     /* The draft's index of a crossing; and from PO_AT_VERTEX on, of each body's vertices. */
     uint8_t places[2][2 * PO_AT_VERTEX];
+    uint8_t faces[2][2 * PO_AT_VERTEX];   /* Likewise: a face that one of a vertex's edges crosses, or 0. */
     uint8_t apexes[2][1 << PO_FACE_BITS]; /* Of each face's fan: its vertex with the highest index. */
 } po_guess;
 
@@ -49,16 +50,17 @@ PO_INLINE uint16_t po_face_pair(int body, uint32_t own, uint32_t other)
     return (uint16_t)(body ? other << PO_FACE_BITS | own : own << PO_FACE_BITS | other);
 }
 
-PO_INLINE po_guessed_crossing po_guess_crossing(int body, uint32_t half_edge, uint32_t left, uint32_t right,
+PO_INLINE po_guessed_crossing po_guess_crossing(int body, po_edge edge, uint32_t left, uint32_t right,
                                                 uint32_t plane, uint32_t end)
 {
-    const po_guessed_crossing crossing = {po_pack_feature_id((int32_t)half_edge, (int32_t)plane),
-                                          po_face_pair(body, body ? right : left, plane),
-                                          po_face_pair(body, body ? left : right, plane),
-                                          (uint8_t)body,
-                                          (uint8_t)left,
-                                          (uint8_t)right,
-                                          (uint8_t)end};
+    const po_guessed_crossing crossing = {
+        po_pack_feature_id(po_pack_ends(edge.from, edge.to), (int32_t)plane),
+        po_face_pair(body, body ? right : left, plane),
+        po_face_pair(body, body ? left : right, plane),
+        (uint8_t)body,
+        (uint8_t)left,
+        (uint8_t)right,
+        (uint8_t)end};
     return crossing;
 }
 
@@ -70,11 +72,11 @@ PO_INLINE bool po_list_crossings(po_guess *g, int body, const po_clipping *clipp
         const po_clipped_edge part = clipped->edges[i];
         const po_edge e = part.edge;
         const uint32_t enters = ~clipped->inside >> e.from & 1, leaves = ~clipped->inside >> e.to & 1;
-        g->crossings[count] = po_guess_crossing(body, e.half_edge, e.left, e.right, part.planes[0],
+        g->crossings[count] = po_guess_crossing(body, e, e.left, e.right, part.planes[0],
                                                 leaves ? (uint32_t)count + 1 : (uint32_t)PO_AT_VERTEX + e.to);
         count += enters;
         g->crossings[count] =
-            po_guess_crossing(body, e.half_edge, e.right, e.left, part.planes[1],
+            po_guess_crossing(body, e, e.right, e.left, part.planes[1],
                               enters ? (uint32_t)count - 1 : (uint32_t)PO_AT_VERTEX + e.from);
         count += leaves;
         g->inner[body][inner] = e;
@@ -140,20 +142,25 @@ PO_INLINE bool po_number_vertices(po_guess *g, const uint8_t *sequence, po_index
     po_list_starts(draft, next);
     if (draft->count > PO_CACHE_VERTICES)
         return false;
-    memset(g->apexes[PO_FROM_A], 0, sizeof g->apexes[PO_FROM_A]);
-    memset(g->apexes[PO_FROM_B], 0, sizeof g->apexes[PO_FROM_B]);
+    PO_UNROLL for (int body = 0; body < 2; ++body)
+    {
+        memset(g->apexes[body], 0, sizeof g->apexes[body]);
+        memset(g->faces[body] + PO_AT_VERTEX, 0, PO_MAX_CLIPPED_VERTICES);
+    }
     for (po_index k = 0, of_b = 0; k < g->count; ++k) {
         const po_guessed_crossing *c = &g->crossings[sequence[k]];
         const po_index place = c->body ? of_a + of_b : k - of_b;
         of_b += c->body;
         g->places[c->body][sequence[k]] = (uint8_t)place;
+        g->faces[c->body][c->end] = (uint8_t)po_id_face(c->id);
         draft->ids[place] = c->id;
     }
     PO_UNROLL for (int body = 0; body < 2; ++body)
     {
         for (uint32_t bits = clipped[body].inside; bits; bits &= bits - 1) {
             g->places[body][PO_AT_VERTEX + PO_LOWEST_BIT(bits)] = (uint8_t)next[PO_VERTICES_OF_A + body];
-            draft->ids[next[PO_VERTICES_OF_A + body]++] = (uint32_t)PO_LOWEST_BIT(bits);
+            draft->ids[next[PO_VERTICES_OF_A + body]++] =
+                po_pack_feature_id(PO_LOWEST_BIT(bits), g->faces[body][PO_AT_VERTEX + PO_LOWEST_BIT(bits)]);
         }
     }
     return true;
@@ -209,9 +216,9 @@ PO_INLINE void po_draft_fans(const po_guess *g, const uint8_t *sequence, po_draf
     }
 }
 
-/* Writes the surface, but for its checksum; `flags` as for po_write_draft. False if the edges make none that
- * fits. */
-PO_NOINLINE bool po_guess_surface(const po_clipping clipped[2], uint32_t flags, po_cache_data *cache)
+/* Writes the surface, but for its checksum. Only one that is `kept` for another step is made canonical. False
+ * if the edges make none that fits. */
+PO_NOINLINE bool po_guess_surface(const po_clipping clipped[2], bool kept, po_cache_data *cache)
 {
     po_guess g;
     po_draft draft;
@@ -222,13 +229,12 @@ PO_NOINLINE bool po_guess_surface(const po_clipping clipped[2], uint32_t flags, 
     if (!po_list_crossings(&g, PO_FROM_B, &clipped[PO_FROM_B]) || g.count == 0)
         return false;
     const int loops = po_join_crossings(&g);
-    const uint8_t *sequence =
-        g.sequence + (loops == 1 && flags != PO_ORDER_HASTY ? po_canonical_start(&g) : 0);
+    const uint8_t *sequence = g.sequence + (loops == 1 && kept ? po_canonical_start(&g) : 0);
     if (loops == 0 || !po_number_vertices(&g, sequence, of_a, clipped, &draft))
         return false;
     po_choose_apexes(&g);
     po_draft_fans(&g, sequence, &draft);
-    return draft.triangle_count == 2 * draft.count - 4 && po_write_draft(&draft, flags, cache);
+    return draft.triangle_count == 2 * draft.count - 4 && po_write_draft(&draft, cache);
 }
 
 /* For A's edges that all missed B. An edge is outside one plane at its start and another at its end, and
@@ -263,7 +269,7 @@ enum { PO_GUESSED_NOTHING, PO_GUESSED_AXIS, PO_GUESSED_AXIS_OF_A, PO_GUESSED_SUR
 
 /* Returns one of the above for one lane's small pair: a surface in the cache, or an axis from A to B, in the
  * frame or in A's coordinates. */
-PO_INLINE int po_guess_pair(const po_pairs *pairs, const po_transform *b_to_a, po_index lane, uint32_t flags,
+PO_INLINE int po_guess_pair(const po_pairs *pairs, const po_transform *b_to_a, po_index lane, bool kept,
                             po_cache_data *cache, po_row *axis)
 {
     const po_shape_ref a = pairs->a[lane], b = pairs->b[lane];
@@ -285,7 +291,7 @@ PO_INLINE int po_guess_pair(const po_pairs *pairs, const po_transform *b_to_a, p
     po_clip_edges(a, &codes[PO_FROM_A], &clipped[PO_FROM_A]);
     po_clip_edges(b, &codes[PO_FROM_B], &clipped[PO_FROM_B]);
     if (clipped[PO_FROM_A].count + clipped[PO_FROM_B].count > 0)
-        return po_guess_surface(clipped, flags, cache) ? PO_GUESSED_SURFACE : PO_GUESSED_NOTHING;
+        return po_guess_surface(clipped, kept, cache) ? PO_GUESSED_SURFACE : PO_GUESSED_NOTHING;
     *axis = po_guess_edge_axis(b, &codes[PO_FROM_A], &clipped[PO_FROM_A]);
     return PO_GUESSED_AXIS;
 }

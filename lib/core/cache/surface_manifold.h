@@ -16,8 +16,8 @@ PO_INLINE po_listed_triangle po_list_cached_triangle(const po_cached_surface *s,
     po_listed_triangle triangle;
     po_vec sum = po_vec_of(0, 0, 0);
     for (int k = 0; k < 3; ++k) {
-        triangle.corner[k] = (int32_t)po_cached_corner(packed, k);
-        sum = po_add(sum, s->points[triangle.corner[k]]);
+        triangle.corner[k] = (int32_t)po_cached_corner(packed, k, 1);
+        sum = po_add(sum, po_surface_point(s->points, triangle.corner[k]));
     }
     const po_vec middle = po_scale(1.0 / 3, sum);
     const po_row own = po_lane_of(body ? middle : po_transform_point(&s->validation.b_to_a, middle), 0);
@@ -32,11 +32,12 @@ PO_INLINE po_manifold po_manifold_of_surface(const po_cached_surface *s, const p
     po_row points[1 << PO_CORNER_BITS];
     int32_t alignments[2 << PO_CORNER_BITS];
     for (int32_t i = 0; i < count; ++i)
-        points[i] = po_lane_of(s->points[i], 0);
+        points[i] = po_lane_of(po_surface_point(s->points, i), 0);
     po_manifold manifold = po_empty_manifold(features->normal);
     po_survey survey = po_begin_survey(points, count, alignments, pair, features);
     for (int32_t i = 0; i < 2 * count - 4; ++i) {
-        const po_listed_triangle triangle = po_list_cached_triangle(s, pair, po_cached_triangles(s, 0)[i]);
+        const po_listed_triangle triangle =
+            po_list_cached_triangle(s, pair, po_cached_triangles(s->caches[0])[i]);
         if (triangle.corner[1] != triangle.corner[2]) /* Else it is padding. */
             po_survey_triangle(&survey, pair, &manifold, s->validation.flush, triangle);
     }

@@ -83,11 +83,13 @@ PO_INLINE int32_t po_draft_id(po_draft *draft, int list, uint32_t id)
 }
 
 /* As po_draft_id, and -1 too for a crossing that has no half-edge, or no id. */
-PO_INLINE int32_t po_draft_crossing(po_draft *draft, int32_t body, int32_t half_edge, int32_t face)
+PO_INLINE int32_t po_draft_crossing(po_draft *draft, po_shape_ref shape, int32_t body, int32_t half_edge,
+                                    int32_t face)
 {
-    if (half_edge < 0 || half_edge >> PO_ID_HALF_EDGE_BITS || face >= PO_MAX_CACHED_FACES)
+    if (half_edge < 0 || half_edge >> PO_ID_OWN_BITS || face >= PO_MAX_CACHED_FACES)
         return -1;
-    return po_draft_id(draft, PO_CROSSINGS_OF_A + body, po_pack_feature_id(half_edge, face));
+    return po_draft_id(draft, PO_CROSSINGS_OF_A + body,
+                       po_pack_feature_id(po_edge_id(shape, half_edge), face));
 }
 
 /* Of a crossing's planes, two are one body's and meet in the edge; the lone one is the face. A body's vertex
@@ -103,13 +105,13 @@ PO_INLINE int32_t po_draft_facet(po_draft *draft, const po_pairs *pair, int list
         const int32_t half_edge =
             po_half_edge_between(shape, po_plane_face(facet->corner[po_next_corner(lone)]),
                                  po_plane_face(facet->corner[po_previous_corner(lone)]));
-        return po_draft_crossing(draft, body, half_edge, po_plane_face(facet->corner[lone]));
+        return po_draft_crossing(draft, shape, body, half_edge, po_plane_face(facet->corner[lone]));
     }
     const int32_t vertex = po_vertex_of_faces(shape, facet->corner);
     for (int32_t i = draft->count - draft->lengths[list]; i < draft->count; ++i)
         if (draft->ids[i] == (uint32_t)vertex)
             return i;
-    return vertex < 0 ? -1 : po_draft_id(draft, list, (uint32_t)vertex);
+    return vertex < 0 || vertex >> PO_ID_OWN_BITS ? -1 : po_draft_id(draft, list, (uint32_t)vertex);
 }
 
 /* Leaves each facet's index among the ids in its tag. */
@@ -143,7 +145,7 @@ PO_STEP void po_store_hull(const po_pairs *pair, const po_polytope *p, PO_GLOBAL
                 po_draft_triangle(&draft, po_plane_body(list[k].plane), a, b, c);
         }
     }
-    if (po_write_draft(&draft, PO_ORDER_FRESH, cache))
+    if (po_write_draft(&draft, cache))
         cache->checksum = po_checksum(cache, pair->a[0], pair->b[0]);
 }
 
@@ -158,21 +160,21 @@ PO_STEP void po_store_trace(const po_pairs *pair, const po_trace *mesh, PO_GLOBA
     po_list_starts(&draft, next);
     for (int32_t i = 0; i < mesh->vertex_count; ++i) {
         const po_feature_id id = mesh->features[i];
+        const po_shape_ref shape = id.body ? pair->b[0] : pair->a[0];
         places[i] = next[id.body + (id.loop < 0 ? PO_VERTICES_OF_A : 0)]++;
-        draft.ids[places[i]] =
-            id.loop < 0 ? (uint32_t)po_half_edges_of(id.body ? pair->b[0] : pair->a[0])[id.half_edge].from
-                        : po_pack_feature_id(id.half_edge, id.face);
+        draft.ids[places[i]] = id.loop < 0 ? (uint32_t)po_half_edges_of(shape)[id.half_edge].from
+                                           : po_pack_feature_id(po_edge_id(shape, id.half_edge), id.face);
     }
     for (int32_t i = 0; i < mesh->triangle_count; ++i) {
         const po_listed_triangle triangle = mesh->triangles[i];
         po_draft_triangle(&draft, po_plane_body(triangle.plane), places[triangle.corner[0]],
                           places[triangle.corner[1]], places[triangle.corner[2]]);
     }
-    if (po_write_draft(&draft, PO_ORDER_FRESH, cache))
+    if (po_write_draft(&draft, cache))
         cache->checksum = po_checksum(cache, pair->a[0], pair->b[0]);
 }
 
-PO_STATIC_ASSERT(a_traced_crossing_has_an_id, PO_MAX_TRACED_HALF_EDGES <= 1 << PO_ID_HALF_EDGE_BITS &&
+PO_STATIC_ASSERT(a_traced_crossing_has_an_id, PO_MAX_TRACED_HALF_EDGES <= 1 << PO_ID_OWN_BITS &&
                                                   PO_MAX_TRACED_HALF_EDGES / 3 <= PO_MAX_CACHED_FACES);
 
 #endif

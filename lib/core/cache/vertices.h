@@ -1,22 +1,31 @@
 /* What validating a cached surface and a cached curve share: the overlap's vertices, recomputed from their
- * feature ids, and checked against both bodies. */
+ * feature ids, and checked against both bodies.
+ *
+ * Each vertex is on its own body, and is checked against one face of the other. A crossing's edge must pass
+ * through that face's plane, and a body's vertex must be under it. Either must lie within the sides of the
+ * pyramid from the other's centre to the face (po_shape.borders), and is then in that body. Nearly all do so
+ * by far more than the rounding of single precision. For the rest, a scan of the body decides. */
 #ifndef PO_CORE_CACHE_VERTICES_H
 #define PO_CORE_CACHE_VERTICES_H
 
-#include "core/cache/margin.h"
+#include "core/cache/format.h"
+#include "core/math/fours.h"
 
 typedef struct po_validation {
     po_transform b_to_a;
     po_real tolerance_in_a;
-    po_index max_neighbours;
-    int good;  /* Bits: the lanes that have not failed. */
-    int flush; /* Bits: a vertex lies on a plane that is not its own. */
+    int good;   /* Bits: the lanes that have not failed. */
+    int flush;  /* Bits: a vertex lies on a plane that is not its own. */
+    int coarse; /* Bits: one body is so small that the tolerance is more than its borders allow. */
 } po_validation;
 
-/* The lanes whose checksums hold start as good; or all, if the caches are `trusted`. */
+/* The lanes whose checksums hold start as good; or all, if the caches are `trusted`. An offset that would
+ * overflow a float is shortened: B is still far outside A. */
 PO_INLINE void po_begin_validation(po_validation *validation, const po_job *const jobs[PO_LANES],
                                    const po_frame *frame, bool trusted)
 {
+    const po_vec far = po_vec_splat(PO_LARGE, PO_LARGE, PO_LARGE);
+    const po_real tolerance = po_tolerance(frame);
     int good = PO_ALL_LANES;
     if (!trusted) {
         PO_EACH_LANE (i)
@@ -25,58 +34,103 @@ PO_INLINE void po_begin_validation(po_validation *validation, const po_job *cons
                 << i;
     }
     validation->b_to_a = po_b_to_a(frame);
+    validation->b_to_a.offset = po_max_vec(po_min_vec(validation->b_to_a.offset, far), po_negate(far));
+    validation->tolerance_in_a = tolerance / frame->ratio;
     validation->good = good;
     validation->flush = 0;
+    validation->coarse = po_bits(po_max(tolerance, validation->tolerance_in_a) > PO_SINGLE_ERROR);
 }
 
-/* What only the checks need. */
-PO_INLINE void po_prepare_checks(po_validation *validation, const po_pairs *pairs)
+/* Each operation on a vertex waits for the one before it. So a CPU takes a run of vertices through one short
+ * loop after another, which hides that latency. A GPU has no room for a run, and other work to do. */
+enum { PO_VERTEX_RUN = PO_WIDE > 1 ? 8 : 1 };
+
+/* Some vertices of each lane's overlap, which are all crossings or all not. */
+typedef struct po_vertex_run {
+    po_vec points[PO_VERTEX_RUN]; /* In the other body's coordinates, as are the next. */
+    /* How far a vertex is under its face; or po_end_clearance of a crossing. */
+    po_real clearances[PO_VERTEX_RUN];
+    /* The rows of an edge's ends, or of a vertex, and of the face: in bytes from the first. */
+    uint32_t ends[2][PO_LANES][PO_VERTEX_RUN], face[PO_LANES][PO_VERTEX_RUN];
+} po_vertex_run;
+
+/* Any indices are safe, as they are clamped. */
+PO_INLINE void po_set_rows(po_vertex_run *run, po_index lane, po_index k, po_shape_ref own, uint32_t from,
+                           uint32_t to, po_shape_ref other, uint32_t face)
 {
-    int32_t max_neighbours = 0;
+    run->ends[0][lane][k] = po_min_unsigned(from, (uint32_t)own->vertices.count) * (uint32_t)sizeof(po_row);
+    run->ends[1][lane][k] = po_min_unsigned(to, (uint32_t)own->vertices.count) * (uint32_t)sizeof(po_row);
+    run->face[lane][k] = po_min_unsigned(face, (uint32_t)other->last_face) * (uint32_t)sizeof(po_row);
+}
+
+PO_INLINE PO_GLOBAL const po_half_edge *po_clamped_half_edge(po_shape_ref shape, uint32_t index)
+{
+    return po_half_edges_of(shape) + po_min_unsigned(index, (uint32_t)shape->half_edge_count - 1);
+}
+
+/* From one lane's feature ids to their rows. A whole run of ids must be readable. */
+PO_INLINE void po_resolve_ids(po_vertex_run *run, po_index lane, PO_GLOBAL const uint32_t *ids, int32_t count,
+                              po_shape_ref own, po_shape_ref other, bool of_crossings)
+{
+    enum { BYTE = 0xff };
+    if (PO_UNLIKELY(!po_has_short_ids(own))) {
+        for (int32_t k = 0; k < count; ++k) {
+            PO_GLOBAL const po_half_edge *edge = po_clamped_half_edge(own, po_id_own(ids[k]));
+            po_set_rows(run, lane, k, own, of_crossings ? (uint32_t)edge->from : po_id_own(ids[k]),
+                        (uint32_t)edge->to, other, po_id_face(ids[k]));
+        }
+        return;
+    }
+#if defined(PO_X86) && PO_WIDE >= 4
+    const __m256i all = _mm256_loadu_si256((const __m256i *)ids), row = _mm256_set1_epi32(BYTE << 5),
+                  ends = _mm256_min_epu8(all, _mm256_set1_epi8((char)own->vertices.count)),
+                  faces = _mm256_min_epu32(_mm256_srli_epi32(all, 16), _mm256_set1_epi32(other->last_face));
+    _mm256_storeu_si256((__m256i *)run->ends[0][lane], _mm256_slli_epi32(ends, 5) & row);
+    if (of_crossings)
+        _mm256_storeu_si256((__m256i *)run->ends[1][lane], _mm256_srli_epi32(ends, 3) & row);
+    _mm256_storeu_si256((__m256i *)run->face[lane], _mm256_slli_epi32(faces, 5));
+#else
+    for (int32_t k = 0; k < count; ++k)
+        po_set_rows(run, lane, k, own, ids[k] & BYTE, ids[k] >> 8 & BYTE, other, po_id_face(ids[k]));
+#endif
+}
+
+/* In each lane, the body whose edges and vertices are checked, and the faces of the other. */
+typedef struct po_opponents {
+    const po_shape_ref *own, *other;
+    PO_GLOBAL const po_row *planes[PO_LANES];
+    PO_GLOBAL const po_border *borders[PO_LANES];
+    int32_t border_blocks; /* The most of any lane. */
+} po_opponents;
+
+PO_INLINE void po_oppose(po_opponents *o, const po_shape_ref own[PO_LANES],
+                         const po_shape_ref other[PO_LANES])
+{
+    int32_t blocks = 0;
+    PO_EACH_LANE (i) {
+        o->planes[i] = po_planes_of(other[i]);
+        o->borders[i] = po_borders_of(other[i], 0);
+        blocks = po_max_int(blocks, other[i]->border_blocks);
+    }
+    o->own = own;
+    o->other = other;
+    o->border_blocks = blocks;
+}
+
+PO_INLINE po_vec po_gather_ends(const po_opponents *o, const po_vertex_run *run, po_index k, int end)
+{
+    PO_GLOBAL const po_row *from[PO_LANES];
     PO_EACH_LANE (i)
-        max_neighbours =
-            po_max_int(max_neighbours, po_max_int(pairs->a[i]->max_neighbours, pairs->b[i]->max_neighbours));
-    validation->max_neighbours = max_neighbours;
-    validation->tolerance_in_a = po_tolerance(&pairs->frame) / pairs->frame.ratio;
+        from[i] = PO_SHAPE_ARRAY(po_row, po_vertices_of(o->own[i]), run->ends[end][i][k]);
+    return po_gather_rows(from).v;
 }
 
-/* Where each lane's crossing has its edge's ends, its face's plane, and the list of the planes round that. */
-typedef struct po_crossing_rows {
-    PO_GLOBAL const po_row *from[PO_LANES], *to[PO_LANES], *plane[PO_LANES];
-    PO_GLOBAL const uint32_t *border[PO_LANES];
-} po_crossing_rows;
-
-/* What takes one lane's feature ids, for the edges of one body, to their rows. */
-typedef struct po_resolver {
-    PO_GLOBAL const po_half_edge *half_edges;
-    PO_GLOBAL const po_row *vertices, *planes;
-    PO_GLOBAL const uint32_t *lists;
-    uint32_t last_half_edge, last_face;
-} po_resolver;
-
-PO_INLINE po_resolver po_resolver_of(po_shape_ref own, po_shape_ref other)
+PO_INLINE po_rows po_gather_faces(const po_opponents *o, const po_vertex_run *run, po_index k)
 {
-    const po_resolver resolver = {po_half_edges_of(own),
-                                  po_vertices_of(own),
-                                  po_planes_of(other),
-                                  PO_SHAPE_ARRAY(uint32_t, other, other->neighbours),
-                                  (uint32_t)own->half_edge_count - 1,
-                                  (uint32_t)po_min_int(other->planes.count, PO_MAX_CACHED_FACES) - 1};
-    return resolver;
-}
-
-/* Any id is safe: its indices are clamped. Returns its half-edge. */
-PO_INLINE PO_GLOBAL const po_half_edge *po_resolve_crossing(const po_resolver *r, uint32_t id, po_index lane,
-                                                            po_crossing_rows *rows)
-{
-    PO_GLOBAL const po_half_edge *half_edge =
-        r->half_edges + po_min_unsigned(po_id_half_edge(id), r->last_half_edge);
-    const size_t face = po_min_unsigned(po_id_face(id), r->last_face);
-    rows->from[lane] = r->vertices + (uint32_t)half_edge->from;
-    rows->to[lane] = r->vertices + (uint32_t)half_edge->to;
-    rows->plane[lane] = r->planes + face;
-    rows->border[lane] = r->lists + face * PO_NEIGHBOUR_LIST;
-    return half_edge;
+    PO_GLOBAL const po_row *from[PO_LANES];
+    PO_EACH_LANE (i)
+        from[i] = PO_SHAPE_ARRAY(po_row, o->planes[i], run->face[i][k]);
+    return po_gather_rows(from);
 }
 
 /* In each lane, where an edge of one body meets a face of the other. */
@@ -86,11 +140,12 @@ typedef struct po_crossing {
 } po_crossing;
 
 /* The point is |start| / (|start| + |end|) along the edge. */
-PO_INLINE void po_find_crossing(const po_crossing_rows *rows, const po_transform *to_other, po_crossing *c)
+PO_INLINE void po_find_crossing(const po_opponents *o, const po_vertex_run *run, po_index k,
+                                const po_transform *to_other, po_crossing *c)
 {
-    const po_rows plane = po_pull_back(to_other, po_gather_rows(rows->plane));
-    c->from = po_gather_rows(rows->from).v;
-    c->to = po_gather_rows(rows->to).v;
+    const po_rows plane = po_pull_back(to_other, po_gather_faces(o, run, k));
+    c->from = po_gather_ends(o, run, k, 0);
+    c->to = po_gather_ends(o, run, k, 1);
     c->start = po_height(plane, c->from);
     c->end = po_height(plane, c->to);
     c->point = po_lerp(c->from, c->to, po_abs(c->start) / (po_abs(c->start) + po_abs(c->end) + PO_TINY));
@@ -102,66 +157,96 @@ PO_INLINE po_real po_end_clearance(const po_crossing *c)
     return po_min(-po_min(c->start, c->end), po_max(c->start, c->end));
 }
 
-PO_INLINE po_rows po_listed_plane(const po_shape_ref shapes[PO_LANES],
-                                  PO_GLOBAL const uint32_t *const lists[PO_LANES], po_index entry)
+/* Each is negative if the point is clearly inside that side. `face` is as in a run. */
+PO_INLINE po_four_bits po_border_signs(PO_GLOBAL const po_border *block, uint32_t face, float x, float y,
+                                       float z)
 {
-    PO_GLOBAL const po_row *planes[PO_LANES];
+    PO_GLOBAL const po_border *border =
+        PO_SHAPE_ARRAY(po_border, block, sizeof(po_border) / sizeof(po_row) * (size_t)face);
+    const po_four partial = po_four_fma(po_four_load(border->x), x, po_four_load(border->w));
+    return po_four_bits_of(
+        po_four_fma(po_four_load(border->z), z, po_four_fma(po_four_load(border->y), y, partial)));
+}
+
+/* The lanes in which the first `count` vertices are all clearly within one block of their faces' borders. */
+PO_INLINE int po_within_block(const po_vertex_run *run, int32_t count,
+                              PO_GLOBAL const po_border *const blocks[PO_LANES])
+{
+    po_four_bits signs[PO_LANES], common = PO_FOUR_SIGNS;
     PO_EACH_LANE (i)
-        planes[i] = PO_SHAPE_ARRAY(po_row, shapes[i], lists[i][entry]);
-    return po_gather_rows(planes);
-}
-
-/* How far a point is inside the planes round a face. */
-PO_INLINE po_real po_border_clearance(const po_validation *validation, const po_shape_ref shapes[PO_LANES],
-                                      PO_GLOBAL const uint32_t *const lists[PO_LANES], po_vec point)
-{
-    po_real highest = po_splat(-PO_LARGE);
-    PO_UNROLL for (int k = 1; k <= 3; ++k) highest =
-        po_max(highest, po_height(po_listed_plane(shapes, lists, k), point));
-    for (po_index k = 4; k <= validation->max_neighbours; ++k)
-        highest = po_max(highest, po_height(po_listed_plane(shapes, lists, k), point));
-    return -highest;
-}
-
-/* Fails those of `lanes` whose crossing is not a point of both bodies. It is one if it is clearly within the
- * edge, and inside the planes round the face; else a scan decides. `on_face` is the point in the other's
- * coordinates. Returns its clearance in the face. */
-PO_INLINE po_real po_validate_crossing(po_validation *validation, const po_shape_ref other[PO_LANES],
-                                       const po_crossing_rows *rows, po_vec on_face, po_real ends,
-                                       po_real tolerance, int lanes)
-{
-    const po_real border = po_border_clearance(validation, other, rows->border, on_face);
-    /* Ordinary lanes clear everything by the tolerance. Of the others, those fail whose edge misses the
-     * plane or whose point is outside the other body; the rest are flush. */
-    const int doubtful = po_bits(po_min(ends, border) <= tolerance) & lanes & validation->good;
-    if (PO_UNLIKELY(doubtful)) {
-        validation->good &= ~(doubtful & po_bits(ends < -0.5 * tolerance));
-        validation->flush |= doubtful & po_bits(ends <= tolerance);
-        PO_EACH_LANE_OF (i, doubtful & validation->good) {
-            const int32_t planes_met = po_classify(other[i], po_lane_of(on_face, i), PO_LANE(tolerance, i));
-            validation->good &= ~((planes_met == PO_OUTSIDE) << i);
-            validation->flush |= (planes_met > 1) << i;
-        }
+        signs[i] = common;
+    for (po_index k = 0; k < count; ++k) {
+        const po_single x = po_single_of(run->points[k].x), y = po_single_of(run->points[k].y),
+                        z = po_single_of(run->points[k].z);
+        PO_EACH_LANE (i)
+            signs[i] &=
+                po_border_signs(blocks[i], run->face[i][k], PO_LANE(x, i), PO_LANE(y, i), PO_LANE(z, i));
     }
-    return border;
+    PO_EACH_LANE (i)
+        common &= signs[i];
+    if (!PO_UNLIKELY(!po_four_all_negative(common)))
+        return PO_ALL_LANES;
+    int within = 0;
+    PO_EACH_LANE (i)
+        within |= (int)po_four_all_negative(signs[i]) << i;
+    return within;
 }
 
-/* Fails those of `lanes` whose point, a vertex of one body in the other's coordinates, is outside that.
- * Returns a lower bound of how far it is inside. A cube map gives only the depth h under the plane where the
- * ray from the centre leaves. That plane is at most 2 from the centre, so by convexity the point is at least
- * h / 2 inscribed radii inside. */
-PO_INLINE po_real po_validate_inside(po_validation *validation, const po_shape_ref other[PO_LANES],
-                                     po_vec point, po_real tolerance, int lanes)
+PO_INLINE int po_within_borders(const po_vertex_run *run, int32_t count, const po_opponents *o)
 {
-    po_real clearance = po_splat(0);
-    PO_EACH_LANE_OF (i, lanes & validation->good) {
-        const double height = po_height_above(other[i], po_lane_of(point, i));
-        validation->good &= ~((height > PO_LANE(tolerance, i)) << i);
-        validation->flush |= (height >= -PO_LANE(tolerance, i)) << i;
-        PO_LANE(clearance, i) =
-            po_is_mapped(&other[i]->planes) ? -0.5 * other[i]->centre.w * height : -height;
+    int within = po_within_block(run, count, o->borders);
+    for (int32_t block = 1; PO_UNLIKELY(block < o->border_blocks); ++block) {
+        PO_GLOBAL const po_border *blocks[PO_LANES];
+        PO_EACH_LANE (i)
+            blocks[i] = po_borders_of(o->other[i], po_min_int(block, o->other[i]->border_blocks - 1));
+        within &= po_within_block(run, count, blocks);
     }
-    return clearance;
+    return within;
+}
+
+/* For one point. */
+PO_INLINE bool po_is_within_border(po_shape_ref shape, uint32_t face, po_row point)
+{
+    po_four_bits signs = PO_FOUR_SIGNS;
+    for (int32_t block = 0; block < shape->border_blocks; ++block)
+        signs &= po_border_signs(po_borders_of(shape, block), face, (float)point.x, (float)point.y,
+                                 (float)point.z);
+    return po_four_all_negative(signs);
+}
+
+/* Fails a lane whose point is outside the other body. It is flush if it is on more planes than its `own`. */
+PO_INLINE void po_scan_vertex(po_validation *validation, po_shape_ref other, po_row point, double tolerance,
+                              int32_t own, po_index lane)
+{
+    const int32_t planes_met = po_classify(other, point, tolerance);
+    validation->good &= ~((planes_met == PO_OUTSIDE) << lane);
+    validation->flush |= (planes_met > own) << lane;
+}
+
+/* The good lanes in which one of the first `count` vertices is not clearly right. */
+PO_INLINE int po_doubtful_lanes(const po_validation *validation, const po_vertex_run *run, int32_t count,
+                                const po_opponents *o, po_real least, po_real tolerance)
+{
+    const int clear = po_within_borders(run, count, o) & po_bits(least > tolerance);
+    return (~clear | validation->coarse) & validation->good;
+}
+
+/* Settles a vertex of a doubtful lane. Returns whether that took a scan. */
+PO_INLINE bool po_examine_vertex(po_validation *validation, const po_vertex_run *run, po_index k,
+                                 po_index lane, po_shape_ref other, double tolerance, bool is_crossing)
+{
+    const po_row point = po_lane_of(run->points[k], lane);
+    const double clearance = PO_LANE(run->clearances[k], lane);
+    if (is_crossing) {
+        validation->good &= ~((clearance < -0.5 * tolerance) << lane);
+        validation->flush |= (clearance <= tolerance) << lane;
+    }
+    if (!(validation->good >> lane & 1) ||
+        ((is_crossing || clearance > tolerance) && !(validation->coarse >> lane & 1) &&
+         po_is_within_border(other, run->face[lane][k], point)))
+        return false;
+    po_scan_vertex(validation, other, point, tolerance, is_crossing, lane);
+    return true;
 }
 
 #endif

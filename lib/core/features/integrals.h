@@ -76,11 +76,16 @@ PO_INLINE void po_add_area_terms(po_totals *total, po_vec normal, po_vec middle)
     total->moment.z = po_fma(middle.x, normal.y, po_fma(-middle.y, normal.x, total->moment.z));
 }
 
-PO_INLINE void po_add_triangle(po_totals *total, const po_triangle *triangle, po_real weight)
+PO_INLINE void po_add_volume_terms(po_totals *total, const po_triangle *triangle)
 {
     total->volume += triangle->volume;
     total->surface += po_norm1(triangle->normal);
     total->centre = po_add_scaled(total->centre, triangle->volume, triangle->middle);
+}
+
+PO_INLINE void po_add_triangle(po_totals *total, const po_triangle *triangle, po_real weight)
+{
+    po_add_volume_terms(total, triangle);
     po_add_area_terms(total, po_scale(weight, triangle->normal), triangle->middle);
 }
 

@@ -59,6 +59,7 @@ PO_INLINE double po_one_fma(double a, double b, double c)
 #endif
 }
 
+#define po_one_fms(a, b, c) po_one_fma(a, b, -(c))
 #define po_one_min po_min_double
 #define po_one_max po_max_double
 #define po_one_abs fabs
@@ -113,6 +114,7 @@ typedef int po_mask;
 #define po_select PO_FOR_LANES(select) /* mask ? yes : no. */
 #define po_keep PO_FOR_LANES(keep)     /* mask ? x : 0. */
 #define po_fma PO_FOR_LANES(fma)       /* a b + c, rounded once where the hardware can. */
+#define po_fms PO_FOR_LANES(fms)       /* a b - c, likewise. */
 #define po_min PO_FOR_LANES(min)
 #define po_max PO_FOR_LANES(max)
 #define po_abs PO_FOR_LANES(abs)
@@ -161,38 +163,6 @@ PO_INLINE po_real po_real_of(const int32_t values[PO_LANES])
 #endif
 }
 
-PO_INLINE po_real po_gather_single(PO_GLOBAL const float *const from[PO_LANES], int index)
-{
-#if PO_LANES == 2
-    return (po_real){from[0][index], from[1][index]};
-#else
-    return po_splat(from[0][index]);
-#endif
-}
-
-/* Four floats from each lane's address. */
-PO_INLINE void po_gather_singles(PO_GLOBAL const float *const from[PO_LANES], po_real *x, po_real *y,
-                                 po_real *z, po_real *w)
-{
-#if defined(PO_X86) && PO_LANES >= 4
-    __m128 columns[4][PO_LANES / 4];
-    PO_UNROLL for (int i = 0; i < PO_LANES / 4; ++i)
-    {
-        PO_UNROLL for (int k = 0; k < 4; ++k) columns[k][i] = _mm_loadu_ps(from[4 * i + k]);
-        _MM_TRANSPOSE4_PS(columns[0][i], columns[1][i], columns[2][i], columns[3][i]);
-    }
-    *x = po_wide_of_singles(columns[0]);
-    *y = po_wide_of_singles(columns[1]);
-    *z = po_wide_of_singles(columns[2]);
-    *w = po_wide_of_singles(columns[3]);
-#else
-    *x = po_gather_single(from, 0);
-    *y = po_gather_single(from, 1);
-    *z = po_gather_single(from, 2);
-    *w = po_gather_single(from, 3);
-#endif
-}
-
 PO_INLINE double po_sum_of_lanes(po_real x)
 {
 #if defined(PO_X86) && PO_LANES == 4
@@ -210,7 +180,7 @@ PO_INLINE double po_sum_of_lanes(po_real x)
 PO_INLINE po_real po_product_error(po_real a, po_real b, po_real product)
 {
 #if PO_HAS_FMA
-    return po_fma(a, b, -product);
+    return po_fms(a, b, product);
 #else /* Dekker: halves of 26 bits multiply exactly. */
     const double splitter = (1 << 27) + 1;
     const po_real big_a = a * splitter, high_a = big_a - (big_a - a), low_a = a - high_a;
@@ -224,7 +194,7 @@ PO_INLINE po_real po_exact_difference(po_real a, po_real b, po_real c, po_real d
 {
     const po_real cd = c * d;
 #if PO_HAS_FMA
-    return po_fma(a, b, -cd) - po_product_error(c, d, cd);
+    return po_fms(a, b, cd) - po_product_error(c, d, cd);
 #else
     const po_real ab = a * b;
     return (ab - cd) + (po_product_error(a, b, ab) - po_product_error(c, d, cd));

@@ -86,6 +86,16 @@ PO_INLINE po_wide po_wide_fma(po_wide a, po_wide b, po_wide c)
 #endif
 }
 
+/* GCC would negate c first if that has a second use. */
+PO_INLINE po_wide po_wide_fms(po_wide a, po_wide b, po_wide c)
+{
+#if PO_HAS_FMA && defined(PO_X86)
+    return PO_X86(fmsub)(a, b, c);
+#else
+    return po_wide_fma(a, b, -c);
+#endif
+}
+
 #ifdef PO_X86
 
 PO_INLINE po_wide po_wide_min(po_wide a, po_wide b)
@@ -124,18 +134,6 @@ PO_INLINE po_wide po_wide_reduce_max(po_wide x)
 #endif
     return po_wide_max(x, PO_X86(shuffle)(x, x, 0x55 & ((1 << PO_WIDE) - 1)));
 }
-
-#if PO_WIDE >= 4
-PO_INLINE po_wide po_wide_of_singles(const __m128 fours[PO_WIDE / 4])
-{
-#if PO_WIDE == 8
-    return _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_cvtps_pd(fours[0])), _mm256_cvtps_pd(fours[1]),
-                              1);
-#else
-    return _mm256_cvtps_pd(fours[0]);
-#endif
-}
-#endif
 
 /* Two doubles from each of from[0], from[2], from[4], ..., side by side. */
 PO_INLINE po_wide po_wide_load_twos(const double *const *from, int offset)

@@ -37,8 +37,6 @@
 /* A cached curve's terms are as large as the bodies. Its centroid, a first moment over the volume,
  * meets the accuracy only for a volume over this, times the radius cubed. */
 #define PO_MIN_CURVE_VOLUME 0x1p-9
-/* The part of its slack by which a validated overlap may move: cache/margin.h derives it. */
-#define PO_MARGIN_PART 0.6
 /* A face gives manifold points if it faces the other body this well, as a part of the best face's cosine. */
 #define PO_INCIDENT_ALIGNMENT 0.9
 

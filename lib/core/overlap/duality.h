@@ -111,4 +111,17 @@ PO_INLINE int32_t po_farthest_dual_point(po_shape_ref shape, po_row interior, po
     return po_min_int(po_argmax_index(argmax), shape->planes.count - 1);
 }
 
+/* The face through which a ray from the centre leaves: the first that it meets on the way to a point outside
+ * the block's unit ball. Any face, if the direction is zero. */
+PO_NOINLINE int32_t po_exit_face(po_shape_ref shape, po_row direction)
+{
+    const po_row centre = {shape->centre.x, shape->centre.y, shape->centre.z, 0};
+    const double reach =
+        4 /
+        (sqrt(direction.x * direction.x + direction.y * direction.y + direction.z * direction.z) + PO_TINY);
+    const po_row far = {centre.x + reach * direction.x, centre.y + reach * direction.y,
+                        centre.z + reach * direction.z, 0};
+    return po_farthest_dual_point(shape, centre, far, PO_FACE_TOLERANCE);
+}
+
 #endif

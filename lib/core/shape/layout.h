@@ -8,7 +8,7 @@
 enum {
     PO_SHAPE_ALIGNMENT = 64,       /* Of the block, its size, and its arrays of rows. */
     PO_TABLE_PADDING = 8,          /* The widest scan. */
-    PO_NEIGHBOUR_LIST = 12,        /* Round a face with more edges, a scan of the shape is quicker. */
+    PO_MAX_BORDER_BLOCKS = 3,      /* Round a face with more edges, a scan of the shape is quicker. */
     PO_MAX_CLIPPED_VERTICES = 32,  /* Of a shape whose edges overlap/clip.h may clip. */
     PO_MAX_STARS = 1024,           /* More vertices have no room in a cached curve. */
     PO_MAX_CACHED_FACES = 1 << 15, /* A cache has 15 bits for a face. */
@@ -67,10 +67,17 @@ typedef struct PO_WIDELY_LOADED po_half_edge {
     int32_t twin;      /* The opposite half-edge, in that face. */
 } po_half_edge;
 
-/* An edge of a small shape, by one of its half-edges, whose face is on its left. */
+/* Four sides of the pyramid from a shape's centre to a face, as planes: a point's height is x p.x + y p.y +
+ * z p.z + w. If all of the face's heights are negative as computed in single precision, the point is inside
+ * each side by PO_SINGLE_ERROR. A spare side is always negative. A face that has more edges than its shape
+ * has blocks for, or whose pyramid is too thin for floats, has a side that never is. */
+typedef struct PO_WIDELY_LOADED po_border {
+    float x[4], y[4], z[4], w[4];
+} po_border;
+
+/* An edge of a small shape, and the faces on each side as seen from outside. */
 typedef struct po_edge {
     uint8_t from, to, left, right;
-    uint32_t half_edge;
 } po_edge;
 
 /* Every length in the block is in multiples of `unit`, so the core sees sizes near 1 whatever the user's.
@@ -84,14 +91,12 @@ struct po_shape {
     uint32_t half_edges;
     int32_t half_edge_count;
     po_table planes, vertices;
-    /* uint32_t[faces][PO_NEIGHBOUR_LIST]: the offset of each face's plane, then of those round it, repeated
-     * to fill the list; or of its own throughout, if they do not fit. PO_MAX_CACHED_FACES lists at most. */
-    uint32_t neighbours;
-    int32_t max_neighbours; /* In any list. */
+    uint32_t borders; /* po_border[border_blocks][last_face + 1]. */
+    int32_t border_blocks;
+    int32_t last_face; /* That a cache can name. */
     /* po_edge[half_edge_count / 2], and then float[vertices][3]; or 0 for a shape too large to clip. */
     uint32_t edges;
-    uint32_t size; /* Of the block, in bytes. */
-    uint32_t unused;
+    uint32_t size;        /* Of the block, in bytes. */
     uint32_t face_starts; /* int32_t[faces + 1], where each face's half-edges start. */
     /* po_facet[dual_count]: the hull of the planes' dual points, which has the same topology about any
      * interior point. Corners are faces, `tag` is the vertex where they meet, and `mark` is 0. A vertex with
@@ -169,6 +174,12 @@ PO_INLINE PO_GLOBAL const po_half_edge *po_half_edges_of(po_shape_ref shape)
 PO_INLINE PO_GLOBAL const int32_t *po_face_starts_of(po_shape_ref shape)
 {
     return PO_SHAPE_ARRAY(int32_t, shape, shape->face_starts);
+}
+
+/* One block of each face's border. */
+PO_INLINE PO_GLOBAL const po_border *po_borders_of(po_shape_ref shape, int32_t block)
+{
+    return PO_SHAPE_ARRAY(po_border, shape, shape->borders) + (po_index)block * (shape->last_face + 1);
 }
 
 PO_INLINE PO_GLOBAL const po_edge *po_edges_of(po_shape_ref shape)
