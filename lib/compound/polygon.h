@@ -22,6 +22,20 @@ static inline int32_t po_edge_count_of(const po_shape *shape, int32_t face)
     return po_face_starts_of(shape)[face + 1] - po_face_starts_of(shape)[face];
 }
 
+typedef struct po_extent {
+    double low, high;
+} po_extent;
+
+static inline po_extent po_heights_over(po_rows plane, const po_vec *points, int32_t count)
+{
+    po_extent heights = {INFINITY, -INFINITY};
+    for (int32_t i = 0; i < count; ++i) {
+        const double height = po_height(plane, points[i]);
+        heights = (po_extent){po_min(heights.low, height), po_max(heights.high, height)};
+    }
+    return heights;
+}
+
 /* These three need room for the result. */
 void po_copy_polygon(po_polygon *to, const po_polygon *from);
 void po_load_face(po_polygon *polygon, const po_shape *shape, int32_t face);

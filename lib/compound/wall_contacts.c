@@ -46,23 +46,49 @@ static po_wall_sums sum_patch(const po_wall_pair *p, const po_wall_term *terms, 
     return sum;
 }
 
+static bool has_area(const po_wall_view *view, const po_wall_term *term)
+{
+    return term->sums.gross_area > 4 * view->pair->tolerance * po_radius_of(view->piece);
+}
+
+/* The greater of a depth and that of the view's cut cap. Not all its link's triangles need be in the piece.
+ */
+static double deepen_by_cut_cap(po_wall_view *view, po_vec normal, double depth)
+{
+    const po_piece_kind *kind = po_kind_of_piece(view->piece);
+    const po_range triangles = view->link->triangles;
+    for (int32_t i = triangles.first; i < triangles.end; ++i) {
+        po_vec corners[3];
+        po_wall_term term;
+        po_triangle_in_grain(view->pair, po_key_at(view->pair->triangles.items[i], 1), corners);
+        const double own = kind->exit(view, corners, normal);
+        if (own > depth && (triangles.end - triangles.first == 1 ||
+                            (kind->shadow(view, corners, &term) && has_area(view, &term))))
+            depth = own;
+    }
+    return depth;
+}
+
 static double depth_of(po_wall_view *view, const po_wall_term *terms, int32_t root, po_vec normal)
 {
-    if (terms[root].next < 0 && terms[root].triangle < 0)
+    if (terms[root].next < 0 && terms[root].triangle == PO_WHOLE_CAP)
         return terms[root].depth;
     double depth = 0;
     for (int32_t i = root; i >= 0; i = terms[i].next) {
         po_view_link(view, terms[i].link);
+        view->apex = po_centroid_of(view->piece);
         const double cosine = po_dot(normal, view->plane.v);
-        if (cosine < SLIDING_COSINE ||
-            terms[i].sums.gross_area <= 4 * view->pair->tolerance * po_radius_of(view->piece))
+        if (cosine < SLIDING_COSINE || !has_area(view, &terms[i]))
             continue;
-        po_vec corners[3];
-        if (terms[i].triangle >= 0)
+        if (terms[i].triangle == PO_WHOLE_CAP) {
+            depth = po_max(depth, terms[i].depth / cosine);
+        } else if (terms[i].triangle == PO_CUT_CAP) {
+            depth = deepen_by_cut_cap(view, normal, depth);
+        } else {
+            po_vec corners[3];
             po_triangle_in_grain(view->pair, terms[i].triangle, corners);
-        depth =
-            po_max(depth, terms[i].triangle < 0 ? terms[i].depth / cosine
-                                                : po_kind_of_piece(view->piece)->exit(view, corners, normal));
+            depth = po_max(depth, po_kind_of_piece(view->piece)->exit(view, corners, normal));
+        }
     }
     return depth;
 }
@@ -114,10 +140,12 @@ static void report_patch(po_wall_view *view, const po_wall_term *terms, int32_t 
     patch->piece = link->piece;
     patch->face = link->face;
     patch->region = po_is_inner(link->region) ? ~link->region : link->region;
-    *contact = (po_contact){.state = PO_TOUCHING};
+    contact->status = PO_OK;
+    contact->area = contact->depth = 0;
     const double size = po_compound_radius(p->grain), tolerance = p->tolerance;
-    const bool is_cap = terms[largest].triangle < 0;
+    const bool is_cap = terms[largest].triangle == PO_WHOLE_CAP;
     if (sum.volume <= (is_cap ? 0 : tolerance * po_max(sum.gross_area, 64 * tolerance * size))) {
+        *contact = (po_contact){.state = PO_TOUCHING};
         patch->on_grain = terms[largest].point;
         patch->normal = touching_normal(view, terms, root, patch->on_grain);
         return;
@@ -199,14 +227,18 @@ po_status po_begin_wall_pair(const po_compound *const bodies[2], const po_pose *
     p->sign = wall ? -1 : 1;
     p->contacts.count = 0;
     const po_vec a = po_vec_at(poses[0]->position), b = po_vec_at(poses[1]->position);
-    const po_similarity to_world = {{po_pose_matrix(other), wall ? a : po_add(b, shift)}, other->scale};
     const po_matrix rotation = po_pose_matrix(own);
+    const bool is_sphere = po_is_sphere(p->grain->farthest);
+    const po_similarity to_world = {
+        {is_sphere ? rotation : po_pose_matrix(other), wall ? a : po_add(b, shift)}, other->scale};
     p->to_wall = (po_similarity){
-        {po_relative_matrix(&rotation, &to_world.rigid.rotation),
+        {is_sphere ? (po_matrix){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}
+                   : po_relative_matrix(&rotation, &to_world.rigid.rotation),
          po_scale(p->sign / own->scale, po_multiply_transposed(&rotation, po_add(po_sub(b, a), shift)))},
         other->scale / own->scale};
+    p->per_scale = own->scale / other->scale;
     p->tolerance = PO_TOLERANCE * po_compound_radius(p->grain) +
-                   (WALL_ROUNDING * po_compound_radius(bodies[wall]) + p->wall->flatness) / p->to_wall.scale;
+                   (WALL_ROUNDING * po_compound_radius(bodies[wall]) + p->wall->flatness) * p->per_scale;
     const po_status status = po_update_wall_links(p);
     return status == PO_OK && p->links.count > 0 ? find_contacts(p, &to_world, with_depth) : status;
 }

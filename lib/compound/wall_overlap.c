@@ -20,16 +20,11 @@ po_section po_place_section(const po_wall_view *view, const po_vec *points, int3
     const po_wall_pair *p = view->pair;
     const double slack = margin + 4 * p->tolerance;
     po_section section = PO_SECTION_WITHIN;
-    for (int32_t k = view->link->borders.first; k < view->link->borders.end; ++k) {
-        const po_rows border = po_plane_in_grain(p, p->borders.items[k]);
-        double low = INFINITY, high = -INFINITY;
-        for (int32_t i = 0; i < count; ++i) {
-            low = po_min(low, po_height(border, points[i]));
-            high = po_max(high, po_height(border, points[i]));
-        }
-        if (low > slack && view->link->is_convex)
+    for (int32_t k = 0; k < view->link->borders.end - view->link->borders.first; ++k) {
+        const po_extent heights = po_heights_over(po_border_in_grain(view, k), points, count);
+        if (heights.low > slack && view->link->is_convex)
             return PO_SECTION_MISSES;
-        section = high < -slack ? section : PO_SECTION_UNKNOWN;
+        section = heights.high < -slack ? section : PO_SECTION_UNKNOWN;
     }
     return section;
 }
@@ -67,7 +62,7 @@ static void add_link(joiner *j, int32_t index)
         view->link->may_hold_cap ? kind->cap(view, &j->terms[j->count]) : PO_SECTION_UNKNOWN;
     /* From behind, the shadow is the rest of the piece, and is negative. */
     if (section == PO_SECTION_WITHIN)
-        keep_term(j, index, -1, -(po_height(view->plane, view->apex) < 0));
+        keep_term(j, index, PO_WHOLE_CAP, -(po_height(view->plane, view->apex) < 0));
     for (int32_t i = view->link->triangles.first;
          section == PO_SECTION_UNKNOWN && i < view->link->triangles.end; ++i) {
         const int32_t triangle = po_key_at(j->pair->triangles.items[i], 1);
@@ -77,6 +72,38 @@ static void add_link(joiner *j, int32_t index)
         if (kind->shadow(view, corners, &j->terms[j->count]))
             keep_term(j, index, triangle, 0);
     }
+}
+
+/* Gives each of a piece's links one term at most, and joins them across the borders that cut them. It returns
+ * false if that leaves a doubt. No shadow is negative, so nothing else joins them. */
+static bool add_cut_caps(joiner *j, po_range links)
+{
+    int32_t terms[PO_MAX_CUT_FACES];
+    uint32_t crossed[PO_MAX_CUT_FACES];
+    po_wall_view *view = j->view;
+    for (int32_t i = 0; i < links.end - links.first; ++i) {
+        po_view_link(view, links.first + i);
+        crossed[i] = 0;
+        const po_section section =
+            po_height(view->plane, view->apex) > 0
+                ? po_kind_of_piece(view->piece)->cut_cap(view, &j->terms[j->count], &crossed[i])
+                : PO_SECTION_UNKNOWN;
+        if (section == PO_SECTION_UNKNOWN)
+            return false;
+        terms[i] = section == PO_SECTION_WITHIN ? j->count : -1;
+        if (section == PO_SECTION_WITHIN)
+            keep_term(j, links.first + i, crossed[i] ? PO_CUT_CAP : PO_WHOLE_CAP, 0);
+    }
+    for (int32_t i = 0; i < links.end - links.first; ++i) {
+        const int32_t first = j->pair->links.items[links.first + i].borders.first;
+        for (uint32_t left = terms[i] < 0 ? 0 : crossed[i]; left; left &= left - 1) {
+            const int32_t beyond = j->pair->borders.items[first + PO_LOWEST_BIT(left)].beyond;
+            if (beyond < 0 || terms[beyond - links.first] < 0)
+                return false;
+            unite(j->terms, terms[i], terms[beyond - links.first]);
+        }
+    }
+    return true;
 }
 
 static po_key key_of(const joiner *j, int32_t term)
@@ -148,7 +175,7 @@ static bool add_whole(void *context, int32_t shell, int32_t number)
     if (--j->wholes < 0)
         return false;
     j->terms[j->count] = (po_wall_term){.point = j->view->apex, .shell = shell};
-    keep_term(j, (int32_t)(j->view->link - j->pair->links.items), -1, number);
+    keep_term(j, (int32_t)(j->view->link - j->pair->links.items), PO_WHOLE_CAP, number);
     return true;
 }
 
@@ -206,6 +233,9 @@ static void add_piece(joiner *j, po_range links)
     const bool is_deep = last->face < 0;
     const int32_t first = j->count;
     j->view->apex = po_centroid_of(piece);
+    if (last->may_cut_cap && add_cut_caps(j, links))
+        return;
+    j->count = first;
     if (is_deep)
         choose_apex(j, piece);
     for (int32_t i = links.first; i < links.end - is_deep; ++i)

@@ -7,14 +7,16 @@
  *
  * with + if c is in front of it, and likewise the first moment. S and G are integrals over the wall's surface
  * in P alone. So the wall's inside is never cut into cells, and no seam can leave a gap or a step. Mostly,
- * P's section by a face's plane lies within that face; the shadow is then P's cap, as for a half-space.
+ * P's section by a face's plane lies within that face; the shadow is then P's cap, as for a half-space. On a
+ * curved wall it lies over a few convex faces. Each of those then has one term: the cap, cut off at the
+ * face's borders.
  *
  *   wall_search.c                       lists the triangles near each piece, as a Verlet list;
  *   wall_polyhedron.c, wall_sphere.c    integrate a cap, or a triangle's shadow: each is a term;
  *   wall_overlap.c                      joins the terms into patches;
  *   wall_contacts.c, wall_history.c     give those their depths, parts and `previous`.
  *
- * All is computed in the grain's frame. */
+ * All is computed in the grain's frame. A sphere's has the wall's axes, as turning it changes nothing. */
 #ifndef PO_COMPOUND_WALL_PAIR_H
 #define PO_COMPOUND_WALL_PAIR_H
 
@@ -40,6 +42,14 @@ typedef struct po_range {
     int32_t first, end;
 } po_range;
 
+enum { PO_MAX_CUT_FACES = 32, PO_MAX_CUT_BORDERS = 8 };
+
+/* An edge at which a face ends. */
+typedef struct po_wall_border {
+    po_rows plane;  /* Square to the face, and looking out of it. In the wall's frame. */
+    int32_t beyond; /* The piece's link with the face there, or -1. */
+} po_wall_border;
+
 /* A piece of the grain, and a face of the wall that is near it. */
 typedef struct po_wall_link {
     po_rows plane; /* The face's, in the wall's frame. */
@@ -51,8 +61,10 @@ typedef struct po_wall_link {
     po_range sides;     /* The piece's faces that may reach behind the plane. */
     po_range
         tip; /* If just one vertex may: it, then its neighbours anticlockwise round the normal. In `sides`. */
-    bool may_hold_cap; /* Else it is one of many, and `borders` is not listed. */
+    bool may_hold_cap; /* Else it is one of many. */
     bool is_convex;    /* Its triangles here are all within all its borders. */
+    bool may_cut_cap;  /* All the piece's faces may. If neither holds, `borders` need not be listed. */
+    bool shares_tip;   /* All the piece's links have the same tip. */
 } po_wall_link;
 
 /* The sums of a term or a patch. Moments are about the grain's origin. */
@@ -62,13 +74,15 @@ typedef struct po_wall_sums {
     po_vec area, moment;
 } po_wall_sums;
 
+enum { PO_WHOLE_CAP = -1, PO_CUT_CAP = -2 };
+
 typedef struct po_wall_term {
     po_wall_sums sums;
     double depth;  /* Of a cap. */
     double shadow; /* Of a root, while a piece is joined: the signed volume of its sheet. */
     po_vec point;  /* Of a term that may only touch: one that both bodies have. */
     int32_t link;
-    int32_t triangle; /* -1 for a cap, or a whole piece. */
+    int32_t triangle; /* Or a kind of cap. A whole piece has PO_WHOLE_CAP. */
     int32_t shell;    /* Of a whole piece. */
     int32_t bodies;   /* How many times the whole piece is yet to be added. */
     int32_t root, next;
@@ -100,6 +114,7 @@ typedef struct po_wall_pair {
     const po_compound *body, *grain; /* The first is the wall's. */
     double scale;                    /* The wall's. */
     po_similarity to_wall;
+    double per_scale; /* 1 / to_wall.scale. */
     double tolerance; /* In the grain's lengths. */
     double sign;      /* -1 if the grain is the user's A. */
     /* The search. */
@@ -112,7 +127,7 @@ typedef struct po_wall_pair {
     bool is_deep;                      /* Some piece is. */
     PO_WALL_ARRAY(po_wall_link) links; /* By piece, then by face. */
     PO_WALL_ARRAY(int32_t) sides;
-    PO_WALL_ARRAY(po_rows) borders; /* Planes square to the face that look out of it, in the wall's frame. */
+    PO_WALL_ARRAY(po_wall_border) borders;
     PO_WALL_ARRAY(po_contact) contacts;
     PO_WALL_ARRAY(po_wall_patch) patches;
     PO_WALL_ARRAY(po_wall_patch) past;
@@ -136,14 +151,13 @@ typedef struct po_wall_view {
 static inline po_vec po_point_in_grain(const po_wall_pair *p, po_vec point)
 {
     const po_transform *rigid = &p->to_wall.rigid;
-    return po_scale(1 / p->to_wall.scale,
-                    po_multiply_transposed(&rigid->rotation, po_sub(point, rigid->offset)));
+    return po_scale(p->per_scale, po_multiply_transposed(&rigid->rotation, po_sub(point, rigid->offset)));
 }
 
 static inline po_rows po_plane_in_grain(const po_wall_pair *p, po_rows plane)
 {
     const po_rows pulled = po_pull_back(&p->to_wall.rigid, plane);
-    return (po_rows){pulled.v, pulled.w / p->to_wall.scale};
+    return (po_rows){pulled.v, pulled.w * p->per_scale};
 }
 
 static inline void po_triangle_in_grain(const po_wall_pair *p, int32_t triangle, po_vec corners[3])
@@ -160,6 +174,11 @@ static inline void po_view_link(po_wall_view *view, int32_t link)
     view->plane = po_plane_in_grain(view->pair, view->link->plane);
 }
 
+static inline po_rows po_border_in_grain(const po_wall_view *view, int32_t border)
+{
+    return po_plane_in_grain(view->pair, view->pair->borders.items[view->link->borders.first + border].plane);
+}
+
 /* How a piece's section by a face's plane lies. */
 typedef enum po_section { PO_SECTION_MISSES, PO_SECTION_WITHIN, PO_SECTION_UNKNOWN } po_section;
 
@@ -167,6 +186,9 @@ typedef enum po_section { PO_SECTION_MISSES, PO_SECTION_WITHIN, PO_SECTION_UNKNO
 typedef struct po_piece_kind {
     /* Fills in the term for a section within the face. */
     po_section (*cap)(po_wall_view *view, po_wall_term *term);
+    /* The same for the section's part within a convex face. `crossed` gets a bit for each border that bounds
+     * it. It is unknown if it only just meets a border or the plane. */
+    po_section (*cut_cap)(po_wall_view *view, po_wall_term *term, uint32_t *crossed);
     /* Fills in the term for a triangle, unless it is apart. */
     bool (*shadow)(po_wall_view *view, const po_vec corners[3], po_wall_term *term);
     /* Whether a segment in the face's plane meets the piece, grown by a margin. */

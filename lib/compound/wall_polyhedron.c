@@ -80,29 +80,43 @@ static double sum_cap(po_wall_view *view, columns *total)
     return deepest;
 }
 
-/* The same where only one vertex can be behind the plane, as in most contacts: the cap is a pyramid. */
-static double sum_tip(po_wall_view *view, columns *sum)
+/* Where only one vertex can be behind the plane, as in most contacts, the cap is a pyramid. This puts its
+ * base into the view's polygon, and returns its depth. */
+static inline double cut_tip(po_wall_view *view, po_vec *vertex)
 {
     const int32_t *ring = view->pair->sides.items + view->link->tip.first,
                   count = view->link->tip.end - view->link->tip.first - 1;
-    const po_vec tip = po_vertex_of(view->piece, *ring++), normal = view->plane.v;
+    const po_vec tip = *vertex = po_vertex_of(view->piece, *ring++), normal = view->plane.v;
     const double depth = -po_height(view->plane, tip);
-    if (depth <= 0)
-        return depth;
-    po_vec *cuts = view->polygon.vertices, first = {0, 0, 0};
-    for (int32_t i = 0; i < count; ++i) {
+    view->polygon.count = depth > 0 ? count : 0;
+    for (int32_t i = 0; i < view->polygon.count; ++i) {
         const po_vec edge = po_sub(po_vertex_of(view->piece, ring[i]), tip);
-        cuts[i] = po_add_scaled(tip, depth / po_dot(normal, edge), edge);
+        view->polygon.vertices[i] = po_add_scaled(tip, depth / po_dot(normal, edge), edge);
     }
-    double area = 0;
-    for (int32_t i = 2; i < count; ++i) {
-        const double added = po_dot(normal, po_cross(po_sub(cuts[i - 1], cuts[0]), po_sub(cuts[i], cuts[0])));
-        area += added;
-        first = po_add_scaled(first, added, po_add(cuts[0], po_add(cuts[i - 1], cuts[i])));
-    }
-    view->polygon.count = count;
-    *sum = (columns){area, area * depth, first, po_scale(depth, po_add_scaled(first, area, tip))};
     return depth;
+}
+
+static inline columns sum_pyramid(const po_wall_view *view, po_vec tip, double depth)
+{
+    const po_vec *base = view->polygon.vertices;
+    po_vec first = {0, 0, 0};
+    double area = 0;
+    for (int32_t i = 2; i < view->polygon.count; ++i) {
+        const double added =
+            po_dot(view->plane.v, po_cross(po_sub(base[i - 1], base[0]), po_sub(base[i], base[0])));
+        area += added;
+        first = po_add_scaled(first, added, po_add(base[0], po_add(base[i - 1], base[i])));
+    }
+    return (columns){area, area * depth, first, po_scale(depth, po_add_scaled(first, area, tip))};
+}
+
+static inline void fill_term(const po_wall_view *view, columns sum, po_wall_term *term)
+{
+    const po_vec normal = view->plane.v;
+    term->sums =
+        (po_wall_sums){sum.volume * (1.0 / 6), sum.area / 2, po_scale(1.0 / 24, sum.centre),
+                       po_scale(sum.area / 2, normal), po_scale(1.0 / 6, po_cross(sum.section, normal))};
+    term->point = view->polygon.vertices[0];
 }
 
 /* Whether the piece reaches no farther than the tolerance in front of the plane. */
@@ -112,21 +126,28 @@ static bool is_all_behind(const po_wall_view *view, double tolerance)
            po_top_over(view->piece, view->plane) <= tolerance;
 }
 
-static po_section cap(po_wall_view *view, po_wall_term *term)
+/* As if the face had no borders. */
+static inline po_section whole_cap(po_wall_view *view, po_wall_term *term)
 {
     const double tolerance = view->pair->tolerance;
+    const bool is_tip = view->link->tip.end > view->link->tip.first;
     columns sum = {0};
-    term->depth = view->link->tip.end > view->link->tip.first ? sum_tip(view, &sum) : sum_cap(view, &sum);
+    po_vec tip = {0, 0, 0};
+    term->depth = is_tip ? cut_tip(view, &tip) : sum_cap(view, &sum);
     if (term->depth < -tolerance)
         return PO_SECTION_MISSES;
     if (term->depth <= 2 * tolerance || is_all_behind(view, tolerance))
         return PO_SECTION_UNKNOWN;
-    const po_vec normal = view->plane.v;
-    term->sums =
-        (po_wall_sums){sum.volume / 6, sum.area / 2, po_scale(1.0 / 24, sum.centre),
-                       po_scale(sum.area / 2, normal), po_scale(1.0 / 6, po_cross(sum.section, normal))};
-    term->point = view->polygon.vertices[0];
-    return po_place_section(view, view->polygon.vertices, view->polygon.count, 0);
+    fill_term(view, is_tip ? sum_pyramid(view, tip, term->depth) : sum, term);
+    return PO_SECTION_WITHIN;
+}
+
+static po_section cap(po_wall_view *view, po_wall_term *term)
+{
+    const po_section section = whole_cap(view, term);
+    return section == PO_SECTION_WITHIN
+               ? po_place_section(view, view->polygon.vertices, view->polygon.count, 0)
+               : section;
 }
 
 /* Whether one of the piece's planes is parallel to the wall's, within the tolerance. */
@@ -170,20 +191,22 @@ static void add_area(po_wall_sums *sums, const po_polygon *polygon, po_vec norma
 
 /* The frustum between a triangle q and its projection p from the apex, as three tetrahedra. With
  * p_i = q_i + m_i (apex - q_i), they have the parts m_0, (1 - m_0) m_1 and (1 - m_0) (1 - m_1) m_2 of the
- * pyramid over q. */
-static void add_frustum(po_wall_sums *sums, const po_wall_view *view, double height, const po_vec q[3])
+ * pyramid over q. The rest, which is the pyramid over p, goes to `gross_area`, and its product with the sum
+ * of the p_i to `moment`. Each corner has q_i and m_i. */
+static inline void add_frustum(po_wall_sums *sums, po_vec apex, double sign, const po_rows q[3])
 {
-    double pyramid = copysign(1.0 / 6, height) * po_dot(po_normal_of_corners(q), po_sub(q[0], view->apex));
-    po_vec corners = po_add(q[0], po_add(q[1], q[2]));
+    double pyramid = sign * (1.0 / 6) *
+                     po_dot(po_cross(po_sub(q[1].v, q[0].v), po_sub(q[2].v, q[0].v)), po_sub(q[0].v, apex));
+    po_vec corners = po_add(q[0].v, po_add(q[1].v, q[2].v));
     for (int k = 0; k < 3; ++k) {
-        const double beyond = po_max(-copysign(1, height) * po_height(view->plane, q[k]), 0);
-        const double part = beyond / (beyond + fabs(height));
-        corners = po_add(corners, po_lerp(q[k], view->apex, part));
-        sums->volume += part * pyramid;
-        sums->centre = po_add_scaled(sums->centre, part * pyramid / 4, corners);
-        corners = po_sub(corners, q[k]);
-        pyramid *= 1 - part;
+        corners = po_add(corners, po_lerp(q[k].v, apex, q[k].w));
+        sums->volume += q[k].w * pyramid;
+        sums->centre = po_add_scaled(sums->centre, q[k].w * pyramid / 4, corners);
+        corners = po_sub(corners, q[k].v);
+        pyramid *= 1 - q[k].w;
     }
+    sums->gross_area += pyramid;
+    sums->moment = po_add_scaled(sums->moment, pyramid, corners);
 }
 
 static bool meets(const po_wall_view *view, po_vec from, po_vec to, double margin)
@@ -210,6 +233,22 @@ static void clip_face(po_wall_view *view, int32_t face, const po_rows *planes, i
         po_clip_polygon(&view->polygon, planes[k]);
 }
 
+/* Adds the frustums from the view's polygon, and leaves its projection there. `height` is the apex's. */
+static void add_frustums(po_wall_view *view, double height, po_wall_sums *sums)
+{
+    const double sign = copysign(1, height);
+    po_rows q[3];
+    for (int32_t i = 0; i < view->polygon.count; ++i) {
+        po_vec *corner = &view->polygon.vertices[i];
+        const double beyond = po_max(-sign * po_height(view->plane, *corner), 0);
+        q[2] = (po_rows){*corner, beyond / (beyond + fabs(height))};
+        *corner = po_lerp(*corner, view->apex, q[2].w);
+        if (i >= 2)
+            add_frustum(sums, view->apex, sign, q);
+        q[i > 0] = q[2];
+    }
+}
+
 static void add_shadow(po_wall_view *view, const po_vec corners[3], po_wall_sums *sums)
 {
     const double height = po_height(view->plane, view->apex);
@@ -226,12 +265,93 @@ static void add_shadow(po_wall_view *view, const po_vec corners[3], po_wall_sums
         planes[count++] = (po_rows){outward, po_dot(outward, view->apex)};
     }
     const po_range faces = height > 0 ? view->link->sides : (po_range){0, view->piece->planes.count};
-    const po_vec *v = view->polygon.vertices;
+    po_wall_sums frustums = {0};
     for (int32_t k = faces.first; k < faces.end; ++k) {
         clip_face(view, height > 0 ? view->pair->sides.items[k] : k, planes, count);
-        for (int32_t i = 2; i < view->polygon.count; ++i)
-            add_frustum(sums, view, height, (const po_vec[]){v[0], v[i - 1], v[i]});
+        add_frustums(view, height, &frustums);
     }
+    sums->volume = frustums.volume;
+    sums->centre = frustums.centre;
+}
+
+/* The borders that cross a section. */
+typedef struct cuts {
+    po_rows planes[PO_MAX_CUT_BORDERS];
+    uint32_t bits[PO_MAX_CUT_BORDERS];
+    int count;
+} cuts;
+
+static inline po_section find_cuts(const po_wall_view *view, cuts *c)
+{
+    const double slack = 4 * view->pair->tolerance;
+    c->count = 0;
+    for (int32_t k = 0; k < view->link->borders.end - view->link->borders.first; ++k) {
+        const po_rows border = po_border_in_grain(view, k);
+        const po_extent heights = po_heights_over(border, view->polygon.vertices, view->polygon.count);
+        if (heights.high < -slack)
+            continue;
+        if (heights.low > -slack || heights.high < slack)
+            return heights.low > slack ? PO_SECTION_MISSES : PO_SECTION_UNKNOWN;
+        c->planes[c->count] = border;
+        c->bits[c->count++] = 1U << k;
+    }
+    return PO_SECTION_WITHIN;
+}
+
+/* Those that the view's polygon lies along. One may have cut off all that lay along another. */
+static uint32_t cuts_along(const po_wall_view *view, const cuts *c)
+{
+    uint32_t bits = c->count == 1 ? c->bits[0] : 0;
+    for (int k = 0; c->count > 1 && k < c->count; ++k)
+        if (po_heights_over(c->planes[k], view->polygon.vertices, view->polygon.count).high >
+            -4 * view->pair->tolerance)
+            bits |= c->bits[k];
+    return bits;
+}
+
+/* The shadow of the section's part within the cuts. The pyramids from the apex give that part's area too. */
+static uint32_t shade_within(po_wall_view *view, const cuts *c, po_wall_term *term)
+{
+    const double height = po_height(view->plane, view->apex);
+    po_rows planes[1 + PO_MAX_CUT_BORDERS];
+    planes[0] = view->plane;
+    for (int k = 0; k < c->count; ++k) {
+        const double tilt = po_height(c->planes[k], view->apex) / height;
+        planes[k + 1] = (po_rows){po_add_scaled(c->planes[k].v, -tilt, view->plane.v),
+                                  c->planes[k].w - tilt * view->plane.w};
+    }
+    po_wall_sums sums = {0};
+    uint32_t crossed = 0;
+    for (int32_t k = view->link->sides.first; k < view->link->sides.end; ++k) {
+        clip_face(view, view->pair->sides.items[k], planes, 1 + c->count);
+        add_frustums(view, height, &sums);
+        crossed |= view->polygon.count > 0 ? cuts_along(view, c) : 0;
+    }
+    const double area = 3 * sums.gross_area / height;
+    term->point = po_scale(1 / (3 * sums.gross_area + PO_TINY), sums.moment);
+    term->sums = (po_wall_sums){sums.volume, area, sums.centre, po_scale(area, view->plane.v),
+                                po_scale(1 / height, po_cross(sums.moment, view->plane.v))};
+    return crossed;
+}
+
+/* Where all the piece's faces in the overlap have one tip, the overlap is the sum of the pyramids from there
+ * to the wall's faces, and no shadow is needed. */
+static po_section cut_cap(po_wall_view *view, po_wall_term *term, uint32_t *crossed)
+{
+    cuts c;
+    po_section section = whole_cap(view, term);
+    if (section != PO_SECTION_WITHIN || (section = find_cuts(view, &c)) != PO_SECTION_WITHIN || c.count == 0)
+        return section;
+    if (view->link->shares_tip) {
+        for (int k = 0; k < c.count; ++k)
+            po_clip_polygon(&view->polygon, c.planes[k]);
+        const po_vec tip = po_vertex_of(view->piece, view->pair->sides.items[view->link->tip.first]);
+        fill_term(view, sum_pyramid(view, tip, term->depth), term);
+        *crossed = cuts_along(view, &c);
+    } else {
+        *crossed = shade_within(view, &c, term);
+    }
+    return *crossed ? PO_SECTION_WITHIN : PO_SECTION_MISSES;
 }
 
 /* A face that the two bodies share counts half, as its weight of 0 implies. But where it is a seam of the
@@ -294,4 +414,4 @@ static double exit_of(po_wall_view *view, const po_vec corners[3], po_vec direct
     return deepest / po_dot(direction, view->plane.v);
 }
 
-const po_piece_kind po_polyhedron_kind = {cap, shadow, meets, exit_of};
+const po_piece_kind po_polyhedron_kind = {cap, cut_cap, shadow, meets, exit_of};

@@ -11,6 +11,9 @@
 /* A piece is deep if the wall comes this near to its centroid, as a part of its inner radius. */
 #define CORE 0.5
 
+/* Borders whose normals have a cosine above this have no corner that could be found well. */
+#define STRAIGHT_ON (1 - 1e-6)
+
 enum {
     SHORT_LIFE = 32, /* In calls. A list that lasts no longer doubles the skin, */
     LONG_LIFE = 256, /* and one that lasts this long halves it. */
@@ -145,7 +148,15 @@ static bool are_within(const po_wall_pair *p, po_range triangles, po_rows border
     return true;
 }
 
-static bool list_borders(const search *s, po_wall_link *link)
+/* Of the links from `first` on, the one with this face; or -1. */
+static int32_t find_link(const po_wall_pair *p, int32_t first, int32_t face)
+{
+    while (first < p->links.count && p->links.items[first].face != face)
+        ++first;
+    return first < p->links.count ? first : -1;
+}
+
+static bool list_borders(const search *s, int32_t first_link, po_wall_link *link)
 {
     po_wall_pair *p = s->pair;
     const po_wall_mesh *mesh = &p->wall->surface;
@@ -154,7 +165,8 @@ static bool list_borders(const search *s, po_wall_link *link)
     link->is_convex = link->triangles.end - link->triangles.first <= FEW_TRIANGLES;
     for (int32_t i = 3 * link->triangles.first; i < 3 * link->triangles.end; ++i) {
         const int32_t h = 3 * po_key_at(p->triangles.items[i / 3], 1) + i % 3;
-        if (mesh->labels[mesh->twins[h] / 3] == link->face)
+        const int32_t beyond = mesh->labels[mesh->twins[h] / 3];
+        if (beyond == link->face)
             continue;
         const po_vec from = mesh->triangles.vertices[mesh->triangles.corners[h]];
         const po_vec to = mesh->triangles.vertices[mesh->triangles.corners[po_next_half_edge(h)]];
@@ -164,11 +176,63 @@ static bool list_borders(const search *s, po_wall_link *link)
         if (!PO_WALL_RESERVE(p->borders, p->borders.count + 1))
             return false;
         const po_vec outward = po_normalize(po_cross(po_sub(to, from), link->plane.v));
-        const po_rows border = p->borders.items[p->borders.count++] =
-            (po_rows){outward, po_dot(outward, from)};
+        const po_rows border = {outward, po_dot(outward, from)};
+        p->borders.items[p->borders.count++] = (po_wall_border){border, find_link(p, first_link, beyond)};
         link->is_convex = link->is_convex && are_within(p, link->triangles, border);
     }
     link->borders.end = p->borders.count;
+    return true;
+}
+
+/* No seam of the grain may come near, as those are followed triangle by triangle. */
+static bool suits_cut_cap(const search *s, const po_wall_link *link)
+{
+    const po_wall_pair *p = s->pair;
+    const int32_t *sides = p->sides.items;
+    if (po_is_inner(link->region) || po_norm1(link->plane.v) == 0)
+        return false;
+    for (int32_t k = p->grain->seam_starts[s->index]; k < p->grain->seam_starts[s->index + 1]; ++k)
+        for (int32_t i = link->sides.first; i < link->sides.end; ++i)
+            if (p->grain->seams[k].face == sides[i])
+                return false;
+    return true;
+}
+
+/* Whether the borders are few, and make proper corners. */
+static bool is_plain_polygon(const po_wall_pair *p, const po_wall_link *link)
+{
+    if (!link->is_convex || link->borders.end - link->borders.first > PO_MAX_CUT_BORDERS)
+        return false;
+    for (int32_t i = link->borders.first; i < link->borders.end; ++i)
+        for (int32_t k = link->borders.first; k < i; ++k)
+            if (po_dot(p->borders.items[i].plane.v, p->borders.items[k].plane.v) > STRAIGHT_ON)
+                return false;
+    return true;
+}
+
+/* Completes a piece's links. */
+static bool describe_links(const search *s, int32_t first)
+{
+    po_wall_pair *p = s->pair;
+    po_wall_link *const begin = p->links.items + first, *const end = p->links.items + p->links.count;
+    bool may_cut = end - begin <= PO_MAX_CUT_FACES, shares_tip = true;
+    for (po_wall_link *link = begin; link < end; ++link) {
+        if (!list_sides(s, link))
+            return false;
+        may_cut = may_cut && suits_cut_cap(s, link);
+        shares_tip = shares_tip && link->tip.end > link->tip.first &&
+                     p->sides.items[link->tip.first] == p->sides.items[begin->tip.first];
+    }
+    for (po_wall_link *link = begin; link < end; ++link) {
+        link->may_hold_cap = end - begin <= FEW_FACES && po_norm1(link->plane.v) > 0;
+        if ((link->may_hold_cap || may_cut) && !list_borders(s, first, link))
+            return false;
+        may_cut = may_cut && is_plain_polygon(p, link);
+    }
+    for (po_wall_link *link = begin; link < end; ++link) {
+        link->may_cut_cap = may_cut;
+        link->shares_tip = shares_tip;
+    }
     return true;
 }
 
@@ -191,13 +255,7 @@ static bool list_links(const search *s, int32_t first)
                                                           .region = face->region,
                                                           .triangles = {first, end}};
     }
-    for (int32_t n = first_link; n < p->links.count; ++n) {
-        po_wall_link *link = &p->links.items[n];
-        link->may_hold_cap = p->links.count - first_link <= FEW_FACES && po_norm1(link->plane.v) > 0;
-        if (!list_sides(s, link) || (link->may_hold_cap && !list_borders(s, link)))
-            return false;
-    }
-    return true;
+    return describe_links(s, first_link);
 }
 
 /* `travel` is how far the grain has moved since all its pieces were clear of being deep. */
@@ -231,6 +289,14 @@ static double skin_left(const po_wall_pair *p)
                          po_min(p->to_wall.scale, p->searched.scale);
 }
 
+/* A sphere of the same size has only slid, which is quicker to measure. */
+static bool is_within_skin(const po_wall_pair *p)
+{
+    if (po_is_sphere(p->grain->farthest) && p->to_wall.scale == p->searched.scale)
+        return po_norm1(po_sub(p->to_wall.rigid.offset, p->searched.rigid.offset)) * p->per_scale <= p->skin;
+    return skin_left(p) >= 0;
+}
+
 static void start_anew(po_wall_pair *p)
 {
     const po_aabb *box = &p->grain->bvh.nodes[0].box;
@@ -248,14 +314,12 @@ po_status po_update_wall_links(po_wall_pair *p)
     if (p->fingerprints[0] != p->body->fingerprint || p->fingerprints[1] != p->grain->fingerprint) {
         start_anew(p);
     } else if (p->searched.scale > 0) {
-        if (po_is_sphere(p->grain->farthest)) /* Turning does not move its surface. */
-            p->searched.rigid.rotation = p->to_wall.rigid.rotation;
-        const double left = skin_left(p), size = p->grain->piece_size;
+        const double size = p->grain->piece_size;
         p->age += p->age < LONG_LIFE;
         const bool thins = p->age == LONG_LIFE && p->skin > THINNEST_SKIN * size;
-        if (left >= 0 && !thins)
+        if (!thins && is_within_skin(p))
             return PO_OK;
-        travel = p->is_deep ? INFINITY : p->skin - left;
+        travel = p->is_deep ? INFINITY : p->skin - skin_left(p);
         const double thickest = (p->triangles.count > FEW_TRIANGLES ? FIRST_SKIN : THICKEST_SKIN) * size;
         p->skin = thins ? p->skin / 2 : po_min(p->age <= SHORT_LIFE ? 2 * p->skin : p->skin, thickest);
     }

@@ -37,7 +37,8 @@ typedef struct integrals {
     po_vec plane_moment;
 } integrals;
 
-static void add_node(integrals *sum, const disc *d, const chord *c, bool is_near, double at, double weight)
+static inline void add_node(integrals *sum, const disc *d, const chord *c, bool is_near, double at,
+                            double weight)
 {
     const double r = d->radius, h = d->height, spoke = c->offset * c->offset + at * at;
     const double square = h * h + spoke, p = sqrt(square), rest = d->square - spoke, gap = rest / (r + p);
@@ -62,6 +63,12 @@ static void add_chord(integrals *sum, const disc *d, const chord *c, bool is_nea
     static const double weights[] = {0.362683783378361983, 0.313706645877887287, 0.222381034453374471,
                                      0.101228536290376259};
     const double line = po_max(sqrt(d->height * d->height + c->offset * c->offset), NEAREST_POLE * d->radius);
+    /* The integrands are even, so a whole chord needs only half its nodes. */
+    if (c->enters == -c->leaves && c->leaves > 0 && 2 * c->leaves <= LONGEST_PIECE * line) {
+        for (int i = 0; i < 4; ++i)
+            add_node(sum, d, c, is_near, c->leaves * nodes[i], 2 * c->leaves * weights[i]);
+        return;
+    }
     for (double start = c->enters; start < c->leaves;) {
         const double end = po_min(c->leaves, start + LONGEST_PIECE * po_max(line, fabs(start) / 2));
         const double middle = (start + end) / 2, half = (end - start) / 2;
@@ -96,17 +103,30 @@ static chord chord_of(const disc *d, po_vec normal, po_vec from, po_vec to, po_v
     return c;
 }
 
+/* Whether the chord passes nearer to the foot than quadrature of the angle allows. */
+static bool passes_foot(const chord *c)
+{
+    const double nearest = po_min(po_max(0, c->enters), c->leaves),
+                 length = (c->leaves - c->enters) * (1 / LONGEST_PIECE);
+    return c->offset * c->offset + nearest * nearest < length * length;
+}
+
+/* Adds q(H) for an angle. */
+static void add_angle(integrals *sum, const disc *d, double angle)
+{
+    sum->area += angle * d->square / 2;
+    sum->volume += angle * po_cap_volume(d->radius, d->radius - d->height) * (1 / (2 * PO_PI));
+    sum->normal_moment += angle * d->square * d->square / 8;
+}
+
 static integrals integrate(const disc *d, po_vec normal, const po_vec corners[3], const po_vec lines[3])
 {
     chord chords[3];
     bool is_near = false, holds_foot = true;
     for (int k = 0; k < 3; ++k) {
-        const chord *c = &chords[k];
         chords[k] = chord_of(d, normal, corners[k], corners[(k + 1) % 3], lines[k]);
-        const double nearest = po_min(po_max(0, c->enters), c->leaves),
-                     length = (c->leaves - c->enters) / LONGEST_PIECE;
-        is_near |= c->offset * c->offset + nearest * nearest < length * length;
-        holds_foot &= c->offset > 0;
+        is_near |= passes_foot(&chords[k]);
+        holds_foot &= chords[k].offset > 0;
     }
     integrals sum = {0};
     double angle = holds_foot && !is_near ? 2 * PO_PI : 0;
@@ -115,13 +135,20 @@ static integrals integrate(const disc *d, po_vec normal, const po_vec corners[3]
         if (is_near)
             angle += angle_between(c, c->from, c->enters) + angle_between(c, c->leaves, c->to);
     }
-    sum.area += angle * d->square / 2;
-    sum.volume += angle * po_cap_volume(d->radius, d->radius - d->height) / (2 * PO_PI);
-    sum.normal_moment += angle * d->square * d->square / 8;
+    add_angle(&sum, d, angle);
     return sum;
 }
 
-/* Turning a sphere changes nothing, so the moments of a patch's terms add up to 0, and are left out. */
+/* `side` is that of the plane on which the centre is. Turning a sphere changes nothing, so the moments of a
+ * patch's terms add up to 0, and are left out. */
+static po_wall_sums sums_of(const integrals *sum, po_vec normal, double side)
+{
+    return (po_wall_sums){.volume = side * sum->volume,
+                          .gross_area = sum->area,
+                          .centre =
+                              po_add_scaled(po_scale(side, sum->plane_moment), -sum->normal_moment, normal),
+                          .area = po_scale(sum->area, normal)};
+}
 static bool shadow(po_wall_view *view, const po_vec corners[3], po_wall_term *term)
 {
     const double r = po_radius_of(view->piece);
@@ -145,28 +172,100 @@ static bool shadow(po_wall_view *view, const po_vec corners[3], po_wall_term *te
         return true;
     const integrals sum =
         integrate(&(disc){r, fabs(height), (r - height) * (r + height)}, normal, corners, lines);
-    term->sums =
-        (po_wall_sums){.volume = side * sum.volume,
-                       .gross_area = sum.area,
-                       .centre = po_add_scaled(po_scale(side, sum.plane_moment), -sum.normal_moment, normal),
-                       .area = po_scale(sum.area, normal)};
+    term->sums = sums_of(&sum, normal, side);
     return true;
 }
 
-static po_section cap(po_wall_view *view, po_wall_term *term)
+/* As if the face had no borders. */
+static inline po_section whole_cap(const po_wall_view *view, po_wall_term *term, disc *d)
 {
     const double r = po_radius_of(view->piece), height = -view->plane.w, tolerance = view->pair->tolerance;
     if (fabs(height) >= r - 2 * tolerance)
         return fabs(height) > r + tolerance ? PO_SECTION_MISSES : PO_SECTION_UNKNOWN;
-    const double square = (r - height) * (r + height);
+    *d = (disc){r, fabs(height), (r - height) * (r + height)};
     const po_vec normal = view->plane.v;
     term->depth = r - height;
     term->point = po_scale(-height, normal);
     term->sums = (po_wall_sums){.volume = po_cap_volume(r, term->depth),
-                                .gross_area = PO_PI * square,
-                                .centre = po_scale(-PO_PI / 4 * square * square, normal),
-                                .area = po_scale(PO_PI * square, normal)};
-    return po_place_section(view, &term->point, 1, sqrt(square));
+                                .gross_area = PO_PI * d->square,
+                                .centre = po_scale(-PO_PI / 4 * d->square * d->square, normal),
+                                .area = po_scale(PO_PI * d->square, normal)};
+    return PO_SECTION_WITHIN;
+}
+
+static po_section cap(po_wall_view *view, po_wall_term *term)
+{
+    disc d;
+    const po_section section = whole_cap(view, term, &d);
+    return section == PO_SECTION_WITHIN ? po_place_section(view, &term->point, 1, sqrt(d.square)) : section;
+}
+
+/* Ends a chord where it passes another's line. */
+static void trim_chord(chord *c, const chord *other, po_vec normal)
+{
+    const double rate = po_dot(po_cross(normal, c->outward), other->outward);
+    const double room = other->offset - c->offset * po_dot(c->outward, other->outward);
+    if (rate * c->leaves > room)
+        c->leaves = rate > 0 ? room / rate : -INFINITY;
+    if (rate * c->enters > room)
+        c->enters = rate < 0 ? room / rate : INFINITY;
+}
+
+/* Of the disc's part that some chords bound. The angle outside the disc is what they leave of a full turn if
+ * the foot is in the face, and else of none. */
+static integrals integrate_within(const disc *d, const chord *chords, uint32_t which, bool holds_foot)
+{
+    bool is_near = false;
+    for (uint32_t left = which; left; left &= left - 1)
+        is_near |= passes_foot(&chords[PO_LOWEST_BIT(left)]);
+    integrals sum = {0};
+    double angle = holds_foot ? 2 * PO_PI : 0;
+    for (uint32_t left = which; left; left &= left - 1) {
+        const chord *c = &chords[PO_LOWEST_BIT(left)];
+        add_chord(&sum, d, c, is_near);
+        angle -= is_near ? angle_between(c, c->enters, c->leaves) : 0;
+    }
+    add_angle(&sum, d, angle);
+    return sum;
+}
+
+static po_section cut_cap(po_wall_view *view, po_wall_term *term, uint32_t *crossed)
+{
+    disc d;
+    const po_section section = whole_cap(view, term, &d);
+    if (section != PO_SECTION_WITHIN || view->link->borders.end == view->link->borders.first)
+        return section;
+    const double slack = 4 * view->pair->tolerance, radius = sqrt(d.square);
+    chord chords[PO_MAX_CUT_BORDERS];
+    uint32_t cutting = 0;
+    bool holds_foot = true;
+    for (int32_t k = 0; k < view->link->borders.end - view->link->borders.first; ++k) {
+        const po_rows border = po_border_in_grain(view, k);
+        if (border.w > radius + slack)
+            continue;
+        if (fabs(border.w) > radius - slack || fabs(border.w) < slack)
+            return border.w < -radius - slack ? PO_SECTION_MISSES : PO_SECTION_UNKNOWN;
+        const double half = sqrt(d.square - border.w * border.w);
+        chords[k] = (chord){border.v, border.w, .enters = -half, .leaves = half};
+        cutting |= 1U << k;
+        holds_foot &= border.w > 0;
+    }
+    for (uint32_t left = cutting; left; left &= left - 1) {
+        chord *c = &chords[PO_LOWEST_BIT(left)];
+        for (uint32_t others = cutting & ~(left & -left); others; others &= others - 1)
+            trim_chord(c, &chords[PO_LOWEST_BIT(others)], view->plane.v);
+        if (fabs(c->leaves - c->enters) < slack)
+            return PO_SECTION_UNKNOWN;
+        *crossed |= c->enters < c->leaves ? left & -left : 0;
+    }
+    if (*crossed == 0)
+        return cutting ? PO_SECTION_MISSES : PO_SECTION_WITHIN;
+    const integrals sum = integrate_within(&d, chords, *crossed, holds_foot);
+    const chord *c = &chords[PO_LOWEST_BIT(*crossed)];
+    term->sums = sums_of(&sum, view->plane.v, 1);
+    term->point = po_add_scaled(po_add_scaled(term->point, c->offset, c->outward),
+                                (c->enters + c->leaves) / 2, po_cross(view->plane.v, c->outward));
+    return PO_SECTION_WITHIN;
 }
 
 static bool meets(const po_wall_view *view, po_vec from, po_vec to, double margin)
@@ -207,4 +306,4 @@ static double exit_of(po_wall_view *view, const po_vec corners[3], po_vec direct
     return is_inside ? of_plane : of_edges;
 }
 
-const po_piece_kind po_sphere_kind = {cap, shadow, meets, exit_of};
+const po_piece_kind po_sphere_kind = {cap, cut_cap, shadow, meets, exit_of};

@@ -90,10 +90,14 @@ static void probe_rock(const po_pose *place, bool in_floats, double error)
     po_compound *wall = wall_of(&s, 0.4, (po_mesh_options){.crease_angle = PI});
     po_compound_pair pair = {0};
     uint64_t seed = 6;
-    for (int i = 0; i < TRIANGLES; ++i) {
-        const double spread = i % 4 ? 0.1 : 0;
-        const po_pose pose = turned_at(tips[i][0] + uniform(&seed, -spread, spread),
-                                       tips[i][1] + uniform(&seed, -spread, spread), tips[i][2], 0.2, &seed);
+    for (int i = 0; i < 2 * TRIANGLES; ++i) {
+        /* The first half are deep. The others only dent it, on a vertex or beside one. */
+        const double *tip = tips[i % TRIANGLES], spread = i % 4 ? 0.1 : 0,
+                     lift = i < TRIANGLES ? 0 : uniform(&seed, 0.06, 0.11);
+        po_pose pose = turned_at(tip[0] + uniform(&seed, -spread, spread),
+                                 tip[1] + uniform(&seed, -spread, spread), tip[2], 0.2, &seed);
+        for (int k = 0; k < 3; ++k)
+            pose.position[k] += lift * (tip[k] - place->position[k]);
         totals wanted = {0};
         for (int k = 0; k < TRIANGLES; ++k) {
             const po_contact part = contact_of(cones[k], &centre, probes[i % PROBES], &pose);
@@ -115,6 +119,35 @@ static void a_bumpy_shell_agrees_with_its_tetrahedra(void **state)
     probe_rock(&ORIGIN, false, 1e-11);
     probe_rock(&(po_pose){{3, 1, 2}, {1, 2, 3, 4}, 1}, true, 1e-11);
     probe_rock(&(po_pose){{1e5, -3e4, 2e5}, {1, 2, 3, 4}, 1}, false, 1e-8); /* 64 ulps of the coordinates. */
+}
+
+/* Over a gentle ridge or valley, whose sides have two triangles each. */
+static void the_depth_just_clears_a_crease(void **state)
+{
+    (void)state;
+    uint64_t seed = 15;
+    po_compound_pair pair = {0};
+    for (int sign = -1; sign < 2; sign += 2) {
+        soup s = {0};
+        add_profile(&s, (const double[][2]){{-1, 0.05 * sign}, {0, 0}, {1, 0.05 * sign}}, 3);
+        po_compound *wall = wall_of(&s, 0.3, (po_mesh_options){0});
+        for (int i = 0; i < 300; ++i) {
+            const po_shape *probe = probes[i % PROBES];
+            po_pose pose = turned_at(uniform(&seed, -0.1, 0.1), uniform(&seed, -0.5, 0.5), 0, 0.4, &seed);
+            press(ground, &ORIGIN, probe, &pose, uniform(&seed, 0.03, 0.06));
+            assert_ok(po_compound_collide_shape(wall, &ORIGIN, probe, &pose, &pair));
+            assert_int_equal(pair.contact_count, 1);
+            const po_contact contact = *pair.contacts;
+            for (int is_clear = 0; is_clear < 2; ++is_clear) {
+                for (int k = 0; k < 3; ++k)
+                    pose.position[k] += (is_clear ? 2e-9 : contact.depth - 1e-9) * contact.normal[k];
+                assert_ok(po_compound_collide_shape(wall, &ORIGIN, probe, &pose, &pair));
+                assert_int_equal(pair.contact_count, !is_clear);
+            }
+        }
+        po_compound_destroy(wall);
+    }
+    po_compound_pair_release(&pair);
 }
 
 static void a_corner_is_two_half_spaces(void **state)
@@ -222,6 +255,7 @@ int main(void)
         cmocka_unit_test(a_flat_mesh_is_a_half_space_however_it_is_cut),
         cmocka_unit_test(a_drum_gives_the_volume_outside_it),
         cmocka_unit_test(a_bumpy_shell_agrees_with_its_tetrahedra),
+        cmocka_unit_test(the_depth_just_clears_a_crease),
         cmocka_unit_test(a_corner_is_two_half_spaces),
         cmocka_unit_test(blocks_that_share_edges_are_counted_once),
         cmocka_unit_test(a_concave_grain_has_its_patches),
