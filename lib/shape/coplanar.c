@@ -42,15 +42,9 @@ typedef struct enclosure {
 /* Sets a facet's plane, and returns a measure of its area. */
 static float find_plane(const merger *m, int32_t facet)
 {
-    const int32_t *corner = m->facets[facet].corner;
     const po_row density = m->hull->grid.density;
-    const po_row normal = po_row_multiply(po_grid_normal(m->hull->points, corner), density);
-    const double length = po_row_length(normal);
-    po_row plane = po_row_divide(normal, length);
-    plane.w = po_row_dot(plane, m->vertices[corner[0]]);
-    for (int k = 1; k < 3; ++k)
-        plane.w = po_max_double(plane.w, po_row_dot(plane, m->vertices[corner[k]]));
-    m->planes[facet] = plane;
+    const double length = po_triangle_plane(&m->hull->grid, m->hull->points, m->vertices,
+                                            m->facets[facet].corner, &m->planes[facet]);
     return (float)(AREA_SCALE * length / (density.x + density.y + density.z));
 }
 

@@ -64,6 +64,21 @@ static inline po_row po_grid_normal(const po_grid_point *points, const int32_t c
                     po_int128_to_double(cross[2]), 0};
 }
 
+/* A triangle's plane, through the highest of its corners in `rows`, which are the points as they were given.
+ * Returns a measure of its area. Points in line give 0, and a plane that everything is on. */
+static inline double po_triangle_plane(const po_grid *grid, const po_grid_point *points, const po_row *rows,
+                                       const int32_t corner[3], po_row *result)
+{
+    const po_row normal = po_row_multiply(po_grid_normal(points, corner), grid->density);
+    const double length = po_row_length(normal);
+    po_row plane = po_row_divide(normal, length + PO_TINY);
+    plane.w = po_row_dot(plane, rows[corner[0]]);
+    for (int k = 1; k < 3; ++k)
+        plane.w = po_max_double(plane.w, po_row_dot(plane, rows[corner[k]]));
+    *result = plane;
+    return length;
+}
+
 /* Whether a point lies strictly on the side from which a triangle runs anticlockwise. Exact. */
 bool po_grid_is_above(const po_grid_point *points, const int32_t corner[3], const po_grid_point *point);
 

@@ -88,7 +88,8 @@ static void plan(struct po_shape *head, const po_polyhedron *mesh, const po_cube
         head->edges = reserve(
             head, 1, mesh->half_edge_count / 2 * sizeof(po_edge) + mesh->vertex_count * sizeof(float[3]));
     head->stars = mesh->vertex_count <= PO_MAX_STARS ? reserve(head, mesh->vertex_count, sizeof(po_row)) : 0;
-    head->dual = reserve(head, head->dual_count, sizeof(po_facet));
+    head->dual =
+        reserve(head, head->dual_count, po_has_narrow_dual(head) ? PO_FACET_NUMBERS : sizeof(po_facet));
 }
 
 static void write_table(struct po_shape *shape, const po_table *table, const po_row *rows, po_row filler,
@@ -122,25 +123,28 @@ static void write_edges(const po_polyhedron *mesh, po_edge *edge)
     }
 }
 
-/* Adds the tetrahedron 0, foot, p, q: six times its volume is foot.(p x q). */
-static void add_to_star(po_row *star, po_row foot, po_row p, po_row q)
-{
-    const double volume = po_row_dot(foot, po_row_cross(p, q)), sum = star->w + volume;
-    *star = po_row_add(*star, po_row_scale(po_row_add(foot, po_row_add(p, q)), volume));
-    star->w = sum;
-}
-
-/* See po_shape.stars. */
+/* See po_shape.stars. Six times the volume of each of an edge's two tetrahedra is foot.(from x to) / 2. */
 static void write_stars(const po_polyhedron *mesh, po_row *stars)
 {
     for (int32_t face = 0; face < mesh->face_count; ++face) {
         const po_row foot = po_row_scale(mesh->planes[face], mesh->planes[face].w);
-        for (int32_t i = mesh->face_starts[face]; i < mesh->face_starts[face + 1]; ++i) {
-            const po_row from = mesh->vertices[mesh->half_edges[i].from],
-                         to = mesh->vertices[mesh->half_edges[i].to];
-            const po_row middle = po_row_scale(po_row_add(from, to), 0.5);
-            add_to_star(&stars[mesh->half_edges[i].from], foot, from, middle);
-            add_to_star(&stars[mesh->half_edges[i].to], foot, middle, to);
+        const po_half_edge *edge = &mesh->half_edges[mesh->face_starts[face]],
+                           *end = &mesh->half_edges[mesh->face_starts[face + 1]];
+        po_row previous = mesh->vertices[end[-1].from], here = mesh->vertices[edge->from];
+        double before = 0.5 * po_row_dot(foot, po_row_cross(previous, here));
+        for (; edge < end; ++edge) {
+            const po_row next = mesh->vertices[edge->to];
+            const double after = 0.5 * po_row_dot(foot, po_row_cross(here, next));
+            const po_row own = po_row_scale(po_row_add(foot, po_row_scale(here, 1.5)), before + after),
+                         others = po_row_add(po_row_scale(previous, 0.5 * before),
+                                             po_row_scale(next, 0.5 * after));
+            po_row *star = &stars[edge->from];
+            const double volume = star->w + (before + after);
+            *star = po_row_add(*star, po_row_add(own, others));
+            star->w = volume;
+            previous = here;
+            here = next;
+            before = after;
         }
     }
 }
@@ -159,6 +163,7 @@ static void write_fan(const po_polyhedron *mesh, int32_t vertex, po_facet *dual,
         dual[facet].corner[1] = mesh->half_edges[edge].neighbour;
         dual[facet].corner[2] = mesh->half_edges[next].neighbour;
         dual[facet].tag = vertex;
+        dual[facet].mark = 0;
         edges[edge] = 4 * facet + 1;
         edge = next;
         if (mesh->around[edge] == first)
@@ -170,7 +175,7 @@ static void write_fan(const po_polyhedron *mesh, int32_t vertex, po_facet *dual,
 }
 
 /* A fan for each vertex; then twins across the fans, as the half-edges have them. */
-static void write_dual(const po_polyhedron *mesh, po_facet *dual, int32_t *edges)
+static void write_fans(const po_polyhedron *mesh, po_facet *dual, int32_t *edges)
 {
     int32_t next_free = mesh->vertex_count;
     for (int32_t vertex = 0; vertex < mesh->vertex_count; ++vertex)
@@ -181,18 +186,49 @@ static void write_dual(const po_polyhedron *mesh, po_facet *dual, int32_t *edges
     PO_ASSERT(next_free == 2 * mesh->face_count - 4);
 }
 
-/* Four multiply-and-fold hashes half-edge by half-edge, since one would wait on its own multiplications. */
-static uint64_t hash_block(const struct po_shape *shape)
+/* See po_shape.dual. False for lack of memory. */
+static bool write_dual(const po_polyhedron *mesh, po_arena *scratch, struct po_shape *shape)
 {
+    if (!po_has_narrow_dual(shape)) {
+        int32_t *edges = PO_ARENA_ARRAY(scratch, int32_t, mesh->half_edge_count);
+        if (edges)
+            write_fans(mesh, ARRAY(po_facet, shape, shape->dual), edges);
+        return edges;
+    }
+    union {
+        po_facet facets[PO_MAX_NARROW_FACETS];
+        int32_t numbers[PO_MAX_NARROW_FACETS * PO_FACET_NUMBERS];
+    } wide;
+    int32_t edges[3 * PO_MAX_NARROW_FACETS];
+    write_fans(mesh, wide.facets, edges);
+    uint8_t *narrow = ARRAY(uint8_t, shape, shape->dual);
+    for (int32_t i = 0, count = shape->dual_count * PO_FACET_NUMBERS; i < count; ++i)
+        narrow[i] = (uint8_t)wide.numbers[i];
+    return true;
+}
 
-    uint64_t lanes[4] = {1, 2, 3, 4}, hash = 0;
-    for (size_t offset = 0; offset < shape->size; offset += sizeof lanes) {
-        uint64_t words[4];
-        memcpy(words, (const char *)shape + offset, sizeof words);
-        for (int i = 0; i < 4; ++i)
+enum { HASH_LANES = 4 }; /* One multiply-and-fold hash would wait on its own multiplications. */
+
+/* Of an array of rows' size. */
+static void hash_rows(uint64_t lanes[HASH_LANES], const void *rows, int32_t count)
+{
+    for (size_t row = 0; row < (size_t)count; ++row) {
+        uint64_t words[HASH_LANES];
+        memcpy(words, (const po_row *)rows + row, sizeof words);
+        for (int i = 0; i < HASH_LANES; ++i)
             lanes[i] = (lanes[i] ^ lanes[i] >> 32 ^ words[i]) * PO_HASH_MULTIPLIER;
     }
-    for (int i = 0; i < 4; ++i)
+}
+
+/* The rest of the block follows from what this reads. */
+static uint64_t fingerprint_of(const struct po_shape *shape)
+{
+    uint64_t lanes[HASH_LANES] = {1, 2, 3, 4}, hash;
+    memcpy(&hash, &shape->unit, sizeof hash);
+    hash_rows(lanes, po_vertices_of(shape), shape->vertices.count);
+    hash_rows(lanes, po_planes_of(shape), shape->planes.count);
+    hash_rows(lanes, po_half_edges_of(shape), shape->half_edge_count / 2);
+    for (int i = 0; i < HASH_LANES; ++i)
         hash = (hash ^ hash >> 32 ^ lanes[i]) * PO_HASH_MULTIPLIER;
     return hash ^ hash >> 32;
 }
@@ -209,8 +245,7 @@ static po_status write_block(struct po_shape *head, const po_polyhedron *mesh, p
     if (status != PO_OK)
         return status;
     plan(head, mesh, maps);
-    int32_t *edges = PO_ARENA_ARRAY(scratch, int32_t, mesh->half_edge_count);
-    struct po_shape *shape = edges ? po_allocate_aligned(PO_SHAPE_ALIGNMENT, head->size) : NULL;
+    struct po_shape *shape = po_allocate_aligned(PO_SHAPE_ALIGNMENT, head->size);
     if (!shape)
         return PO_ERROR_MEMORY;
 
@@ -227,8 +262,11 @@ static po_status write_block(struct po_shape *head, const po_polyhedron *mesh, p
         write_edges(mesh, ARRAY(po_edge, shape, shape->edges));
     if (shape->stars)
         write_stars(mesh, ARRAY(po_row, shape, shape->stars));
-    write_dual(mesh, ARRAY(po_facet, shape, shape->dual), edges);
-    shape->fingerprint = hash_block(shape);
+    if (!write_dual(mesh, scratch, shape)) {
+        po_free_aligned(shape);
+        return PO_ERROR_MEMORY;
+    }
+    shape->fingerprint = fingerprint_of(shape);
     shape->rank = (uint64_t)mesh->face_count << 32 | shape->fingerprint >> 32;
     *result = shape;
     return PO_OK;

@@ -2,6 +2,7 @@
 #include "polyhedron.h"
 
 #include "coplanar.h"
+#include "gift_wrap.h"
 #include "polyoverlap/shape.h"
 
 enum { DROPPED = -1 };
@@ -125,6 +126,8 @@ static po_status trace(tracer *t, po_arena *scratch, po_arena *arena, po_polyhed
 po_status po_polyhedron_from_points(const double *xyz, size_t count, double tolerance, po_arena *arena,
                                     po_polyhedron *mesh)
 {
+    if (po_gift_wrap(xyz, count, tolerance, arena, mesh))
+        return PO_OK;
     po_arena scratch = {0};
     tracer t = {0};
     *mesh = (po_polyhedron){0};

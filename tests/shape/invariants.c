@@ -63,21 +63,20 @@ static void check_loops(const po_shape *shape)
 
 static void check_dual(const po_shape *shape)
 {
-    const po_facet *dual = PO_SHAPE_ARRAY(po_facet, shape, shape->dual);
     REQUIRE(shape->dual_count == 2 * shape->planes.count - 4);
     for (int32_t facet = 0; facet < shape->dual_count; ++facet) {
-        const po_facet *own = &dual[facet];
-        REQUIRE(own->mark == 0 && (facet >= shape->vertices.count || own->tag == facet));
+        const po_facet own = po_dual_facet(shape, facet);
+        REQUIRE(own.mark == 0 && (facet >= shape->vertices.count || own.tag == facet));
         for (int32_t i = 0; i < 3; ++i) {
-            const po_facet *other = &dual[po_edge_facet(own->twin[i])];
-            const int32_t j = po_edge_corner(own->twin[i]), from = own->corner[i],
-                          to = own->corner[po_next_corner(i)];
-            REQUIRE(other->twin[j] == 4 * facet + i && other->corner[j] == to && from != to);
-            REQUIRE(other->corner[po_next_corner(j)] == from);
+            const po_facet other = po_dual_facet(shape, po_edge_facet(own.twin[i]));
+            const int32_t j = po_edge_corner(own.twin[i]), from = own.corner[i],
+                          to = own.corner[po_next_corner(i)];
+            REQUIRE(other.twin[j] == 4 * facet + i && other.corner[j] == to && from != to);
+            REQUIRE(other.corner[po_next_corner(j)] == from);
             const int32_t edge = half_edge_between(shape, to, from);
-            REQUIRE((edge < 0) == (other->tag == own->tag));
-            REQUIRE(edge < 0 || (po_half_edges_of(shape)[edge].from == own->tag &&
-                                 po_half_edges_of(shape)[edge].to == other->tag));
+            REQUIRE((edge < 0) == (other.tag == own.tag));
+            REQUIRE(edge < 0 || (po_half_edges_of(shape)[edge].from == own.tag &&
+                                 po_half_edges_of(shape)[edge].to == other.tag));
         }
     }
 }

@@ -33,6 +33,39 @@ static void degenerate_clouds_give_sound_hulls(void **state)
     }
 }
 
+static bool has_plane(const po_shape *shape, po_row plane)
+{
+    for (const po_row *own = po_planes_of(shape); own < po_planes_of(shape) + shape->planes.count; ++own)
+        if (own->x == plane.x && own->y == plane.y && own->z == plane.z && own->w == plane.w)
+            return true;
+    return false;
+}
+
+/* Copies of an inner point make a set too large for gift wrapping. */
+static void a_few_points_have_the_hull_that_quickhull_gives(void **state)
+{
+    (void)state;
+    enum { MANY = 40 };
+    for (uint64_t round = 0; round < 600; ++round) {
+        uint64_t seed = round;
+        const size_t count = 4 + round % 29;
+        cloud_make(round % 2 ? BALL : SPHERE, count, &seed, xyz);
+        cloud_place(xyz, count, (po_row){1, round % 3 ? 1 : 1e-3, round % 5 ? 1 : 1e-6, 0},
+                    po_row_scale(even, round % 7 ? 0 : 100), &seed);
+        for (size_t i = 3 * count; i < 3 * (size_t)MANY; ++i)
+            xyz[i] = (xyz[i % 3] + xyz[3 + i % 3] + xyz[6 + i % 3] + xyz[9 + i % 3]) / 4;
+        po_shape *few = hull_of(xyz, count), *many = hull_of(xyz, MANY);
+        assert_hull_of(few, xyz, count);
+        assert_int_equal(few->vertices.count, many->vertices.count);
+        assert_memory_equal(po_vertices_of(few), po_vertices_of(many), few->vertices.count * sizeof(po_row));
+        assert_int_equal(few->planes.count, many->planes.count);
+        for (int32_t face = 0; face < few->planes.count; ++face)
+            assert_true(has_plane(many, po_planes_of(few)[face]));
+        po_shape_destroy(few);
+        po_shape_destroy(many);
+    }
+}
+
 static void a_large_cloud_gives_the_same_sound_block_twice(void **state)
 {
     (void)state;
@@ -245,6 +278,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(degenerate_clouds_give_sound_hulls),
+        cmocka_unit_test(a_few_points_have_the_hull_that_quickhull_gives),
         cmocka_unit_test(a_large_cloud_gives_the_same_sound_block_twice),
         cmocka_unit_test(a_turned_lattice_is_a_cube_in_any_unit),
         cmocka_unit_test(a_block_in_survey_coordinates_keeps_six_faces),

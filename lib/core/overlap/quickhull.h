@@ -83,7 +83,8 @@ PO_INLINE po_index po_bucket_of_copy(const po_polytope *p, po_index mask, int32_
 PO_INLINE po_index po_copy_below(po_polytope *p, po_shape_ref a, const po_vertex_source *source,
                                  po_rows plane, int32_t lowest, double tolerance)
 {
-    PO_GLOBAL const po_facet *dual = PO_SHAPE_ARRAY(po_facet, a, a->dual);
+    PO_GLOBAL const uint8_t *dual = PO_SHAPE_ARRAY(uint8_t, a, a->dual);
+    const bool is_narrow = po_has_narrow_dual(a);
     const po_index mask = po_clear_buckets(p, a->dual_count);
     po_index horizon_count = 0, used = 1;
     p->buckets[po_bucket_of_copy(p, mask, lowest)] = 0;
@@ -93,15 +94,16 @@ PO_INLINE po_index po_copy_below(po_polytope *p, po_shape_ref a, const po_vertex
             return -1;
         PO_SCRATCH po_facet *facet = &p->facets[slot];
         const int32_t index = facet->tag;
-        PO_GLOBAL const po_facet *original = &dual[index];
-        po_quad_store(&p->points[slot], po_quad_snap(po_transformed_vertex(source, original->tag)));
-        p->heights[slot] = po_height(plane, po_rows_of(source->vertices[original->tag]).v);
-        po_mark_unchecked(p, slot, index == original->tag);
-        *facet = *original;
+        const po_facet original = po_read_facet(dual, is_narrow, index);
+        po_quad_store(&p->points[slot], po_quad_snap(po_transformed_vertex(source, original.tag)));
+        p->heights[slot] = po_height(plane, po_rows_of(source->vertices[original.tag]).v);
+        po_mark_unchecked(p, slot, index == original.tag);
+        *facet = original;
         facet->tag = index;
         PO_UNROLL for (int k = 0; k < 3; ++k)
         {
-            const int32_t twin = original->twin[k], next = po_edge_facet(twin), beyond = dual[next].tag;
+            const int32_t twin = original.twin[k], next = po_edge_facet(twin),
+                          beyond = po_read_facet(dual, is_narrow, next).tag;
             const po_index above = po_height(plane, po_rows_of(source->vertices[beyond]).v) > tolerance;
             const po_index bucket = po_bucket_of_copy(p, mask, next);
             /* No branch: a neighbour that is below and not yet known (-1, so bit 31 is set) takes the next

@@ -80,7 +80,7 @@ PO_INLINE po_seed po_seed_on_face(const po_body_view *own, int32_t body, int32_t
 PO_INLINE po_seed po_seed_in_half_space(const po_pairs *pair, const po_body_view *a)
 {
     const int32_t lowest = po_support_vertex(pair->a[0], po_lane_of(po_negate(a->to_other.rotation.z), 0));
-    const int32_t face = PO_SHAPE_ARRAY(po_facet, pair->a[0], pair->a[0]->dual)[lowest].corner[0];
+    const int32_t face = po_dual_facet(pair->a[0], lowest).corner[0];
     po_seed seed = {PO_FROM_A, face, a->face_starts[face], a->to_other.offset};
     while (a->half_edges[seed.half_edge].from != lowest)
         ++seed.half_edge;

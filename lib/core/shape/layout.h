@@ -85,7 +85,7 @@ typedef struct po_edge {
 struct po_shape {
     double unit;          /* A power of two. */
     double radius;        /* Of the farthest vertex from the origin: in [0.5, 1). */
-    uint64_t fingerprint; /* A hash of the block, which ties a cache to the shape that it was made for. */
+    uint64_t fingerprint; /* A hash of the shape, which ties a cache to the shape that it was made for. */
     uint64_t rank;        /* Orders the shapes of a pair: the face count, then bits of the fingerprint. */
     /* po_half_edge[half_edge_count], face after face, each face's in order; then zeros for a scan. */
     uint32_t half_edges;
@@ -100,7 +100,8 @@ struct po_shape {
     uint32_t face_starts; /* int32_t[faces + 1], where each face's half-edges start. */
     /* po_facet[dual_count]: the hull of the planes' dual points, which has the same topology about any
      * interior point. Corners are faces, `tag` is the vertex where they meet, and `mark` is 0. A vertex with
-     * k faces has k - 2 facets, and facet v is one of those of vertex v. */
+     * k faces has k - 2 facets, and facet v is one of those of vertex v. A small shape has a byte for each
+     * number: read it with po_dual_facet. */
     uint32_t dual;
     int32_t dual_count;
     uint32_t padding[2]; /* A device aligns a po_row to 16 bytes. */
@@ -190,6 +191,29 @@ PO_INLINE PO_GLOBAL const po_edge *po_edges_of(po_shape_ref shape)
 PO_INLINE PO_GLOBAL const float *po_single_vertices_of(po_shape_ref shape)
 {
     return (PO_GLOBAL const float *)(po_edges_of(shape) + shape->half_edge_count / 2);
+}
+
+/* Up to so many facets, a byte holds the number of any of their half-edges. */
+enum { PO_MAX_NARROW_FACETS = 64, PO_FACET_NUMBERS = sizeof(po_facet) / sizeof(int32_t) };
+
+PO_INLINE bool po_has_narrow_dual(po_shape_ref shape)
+{
+    return shape->dual_count <= PO_MAX_NARROW_FACETS;
+}
+
+/* From the array at po_shape.dual. */
+PO_INLINE po_facet po_read_facet(PO_GLOBAL const uint8_t *dual, bool is_narrow, po_index index)
+{
+    if (!is_narrow)
+        return ((PO_GLOBAL const po_facet *)dual)[index];
+    PO_GLOBAL const uint8_t *n = dual + index * PO_FACET_NUMBERS;
+    const po_facet facet = {{n[0], n[1], n[2]}, n[3], {n[4], n[5], n[6]}, n[7]};
+    return facet;
+}
+
+PO_INLINE po_facet po_dual_facet(po_shape_ref shape, po_index index)
+{
+    return po_read_facet(PO_SHAPE_ARRAY(uint8_t, shape, shape->dual), po_has_narrow_dual(shape), index);
 }
 
 /* The half-edge that follows this one round its face. */
