@@ -138,9 +138,9 @@ static int count_last_vertices(const sweep *s, int body)
     const double least = po_dot(outward, s->now.last.points[body]) -
                          po_norm1(outward) * (p->gap + p->tolerance) / p->poses[body].scale;
     int count = 0;
-    for (int32_t i = 0; i < piece->vertices.count && count < 3; ++i)
+    for (int32_t i = 0; i < piece->vertices.count; ++i)
         count += po_dot(outward, po_vertex_of(piece, i)) >= least;
-    return count;
+    return po_min_int(count, 3);
 }
 
 /* A face that leaves an edge or a face has many last points, of which the exit is just one. */

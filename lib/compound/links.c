@@ -13,12 +13,19 @@
 
 enum { KEYS_ON_STACK = 256 };
 
-/* x_own = R_own^T (p_other - p_own + s_other R_other x_other) / s_own. */
-static po_similarity relative_pose(const po_posed_pair *p, int body)
+/* x_own = R_own^T (p_other - p_own + s_other R_other x_other) / s_own. `offset` is p_0 - p_1. */
+static inline void relate(po_posed_pair *p, po_vec offset)
 {
-    const po_matrix rotation = po_relative_matrix(&p->rotations[body], &p->rotations[!body]);
-    return (po_similarity){{rotation, po_point_in_body(p, body, po_vec_at(p->poses[!body].position))},
-                           p->poses[!body].scale / p->poses[body].scale};
+    const po_matrix *rotations = p->rotations;
+    const po_matrix r = po_relative_matrix(&rotations[0], &rotations[1]);
+    const double scales[2] = {p->poses[0].scale, p->poses[1].scale}, per[2] = {1 / scales[0], 1 / scales[1]};
+    p->into[0].rigid.rotation = r;
+    p->into[0].rigid.offset = po_scale(-per[0], po_multiply_transposed(&rotations[0], offset));
+    p->into[0].scale = scales[1] / scales[0];
+    p->into[1].rigid.rotation =
+        (po_matrix){{r.x.x, r.y.x, r.z.x}, {r.x.y, r.y.y, r.z.y}, {r.x.z, r.y.z, r.z.z}};
+    p->into[1].rigid.offset = po_scale(per[1], po_multiply_transposed(&rotations[1], offset));
+    p->into[1].scale = scales[0] / scales[1];
 }
 
 /* The order depends on the compounds alone, not on their scales, so that the links still serve when grains
@@ -35,7 +42,7 @@ static void pose_pair(const po_compound *const bodies[2], const po_pose *const p
     for (int body = 0; body < 2; ++body) {
         p->bodies[body] = bodies[body ^ swap];
         p->poses[body] = *poses[body ^ swap];
-        p->rotations[body] = po_pose_matrix(&p->poses[body]);
+        p->rotations[body] = po_pose_matrix(poses[body ^ swap]);
         const double radius = poses[body]->scale * po_compound_radius(bodies[body]);
         p->tolerance = po_max(p->tolerance, PO_FLUSH_TOLERANCE * radius);
         p->gap += poses[body]->scale * bodies[body]->widest_gap;
@@ -43,12 +50,12 @@ static void pose_pair(const po_compound *const bodies[2], const po_pose *const p
     const po_vec a = po_vec_at(poses[0]->position), b = po_vec_at(poses[1]->position);
     p->sign = swap ? -1 : 1;
     p->origin = swap ? a : po_add(b, shift);
-    po_put_vec(p->poses[0].position, po_scale(-p->sign, po_add(po_sub(b, a), shift)));
+    const po_vec offset = po_scale(-p->sign, po_add(po_sub(b, a), shift));
+    po_put_vec(p->poses[0].position, offset);
     po_put_vec(p->poses[1].position, po_vec_of(0, 0, 0));
     if (po_compound_is_half_space(p->bodies[0]))
         p->poses[0].scale = 1;
-    p->into[0] = relative_pose(p, 0);
-    p->into[1] = relative_pose(p, 1);
+    relate(p, offset);
 }
 
 /* At most how far any point of body 1 has moved in the frame of body 0 since the search. */
