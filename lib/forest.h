@@ -14,4 +14,11 @@ static inline int32_t po_root(int32_t *parents, int32_t item)
     return item;
 }
 
+/* The lower root becomes that of both sets. */
+static inline void po_unite(int32_t *parents, int32_t first, int32_t second)
+{
+    const int32_t a = po_root(parents, first), b = po_root(parents, second);
+    parents[a < b ? b : a] = a < b ? a : b;
+}
+
 #endif

@@ -132,7 +132,7 @@ static void release(po_compound *compound)
     }
     po_pieces_release(&(po_pieces){.items = compound->pieces, .count = (size_t)compound->piece_count});
     po_bvh_release(&compound->bvh);
-    free(compound->seams);
+    po_array_free(compound->seams);
     free(compound->parts);
     free(compound);
 }

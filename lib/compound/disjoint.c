@@ -25,10 +25,9 @@ typedef struct cutter {
     po_shape **parts;
     size_t part_count;
     double rounding;
-    overlap_edge *edges; /* Sorted by part. */
-    size_t edge_count, edge_capacity;
-    size_t *edge_starts; /* [part_count + 1]. */
-    double *ranks;       /* Higher ones come first in the cut order. */
+    PO_LIST(overlap_edge, size_t) edges; /* Sorted by part. */
+    size_t *edge_starts;                 /* [part_count + 1]. */
+    double *ranks;                       /* Higher ones come first in the cut order. */
     po_overlap overlap;
 } cutter;
 
@@ -138,12 +137,10 @@ static po_status examine(cutter *c, int32_t first, int32_t second)
     }
     if (depth <= po_min(c->rounding, SHALLOW * po_min(po_inner_radius(a), po_inner_radius(b))))
         return of_a == 1 ? trim(c, second, first) : of_b == 1 ? trim(c, first, second) : PO_OK;
-    overlap_edge *edges = po_grown(c->edges, &c->edge_capacity, c->edge_count + 2, sizeof *edges);
-    if (!edges)
+    if (!PO_RESERVE(c->edges, c->edges.count + 2))
         return PO_ERROR_MEMORY;
-    c->edges = edges;
-    edges[c->edge_count++] = (overlap_edge){first, second, of_b - of_a};
-    edges[c->edge_count++] = (overlap_edge){second, first, of_a - of_b};
+    c->edges.items[c->edges.count++] = (overlap_edge){first, second, of_b - of_a};
+    c->edges.items[c->edges.count++] = (overlap_edge){second, first, of_a - of_b};
     return PO_OK;
 }
 
@@ -158,10 +155,10 @@ static po_status list_overlaps(cutter *c, const po_keys *near)
     po_status status = PO_OK;
     for (size_t k = 0; k < near->count && status == PO_OK; ++k)
         status = examine(c, po_key_at(near->items[k], 0), po_key_at(near->items[k], 1));
-    if (c->edge_count > 0)
-        qsort(c->edges, c->edge_count, sizeof *c->edges, by_parts);
-    for (size_t i = 0; i < c->edge_count; ++i)
-        ++c->edge_starts[c->edges[i].part + 1];
+    if (c->edges.count > 0)
+        qsort(c->edges.items, c->edges.count, sizeof *c->edges.items, by_parts);
+    for (size_t i = 0; i < c->edges.count; ++i)
+        ++c->edge_starts[c->edges.items[i].part + 1];
     for (size_t part = 0; part < c->part_count; ++part)
         c->edge_starts[part + 1] += c->edge_starts[part];
     return status;
@@ -177,7 +174,7 @@ static int64_t cost_at(const cutter *c, size_t part, double rank)
 {
     int64_t cost = 0;
     for (size_t i = c->edge_starts[part]; i < c->edge_starts[part + 1]; ++i)
-        cost += is_cut(c, &c->edges[i], rank) ? c->edges[i].cost : 0;
+        cost += is_cut(c, &c->edges.items[i], rank) ? c->edges.items[i].cost : 0;
     return cost;
 }
 
@@ -187,7 +184,7 @@ static void improve_rank(cutter *c, size_t part, double step)
     const size_t first = c->edge_starts[part], count = c->edge_starts[part + 1] - first;
     int64_t least = cost_at(c, part, c->ranks[part]);
     for (size_t i = 0; i < 2 * count && i < MAX_TRIED_PLACES; ++i) {
-        const double rank = c->ranks[c->edges[first + i / 2].other] + (i % 2 ? step : -step);
+        const double rank = c->ranks[c->edges.items[first + i / 2].other] + (i % 2 ? step : -step);
         const int64_t cost = cost_at(c, part, rank);
         if (cost < least) {
             least = cost;
@@ -208,9 +205,9 @@ static po_status add_remains(cutter *c, size_t part, po_pieces *pieces)
     if (status == PO_OK)
         status = po_pieces_add(pieces, whole);
     for (size_t k = c->edge_starts[part]; k < c->edge_starts[part + 1]; ++k) {
-        if (!is_cut(c, &c->edges[k], c->ranks[part]))
+        if (!is_cut(c, &c->edges.items[k], c->ranks[part]))
             continue;
-        const po_shape *hole = c->parts[c->edges[k].other];
+        const po_shape *hole = c->parts[c->edges.items[k].other];
         for (size_t i = pieces->count; i-- > first && status == PO_OK;) {
             double depth;
             status = find_depth(pieces->items[i], hole, &depth);
@@ -236,10 +233,10 @@ po_status po_make_disjoint(po_pieces *parts, po_keys *near, double rounding, po_
         status = add_remains(&c, part, pieces);
         ends[part] = pieces->count;
     }
-    if (c.edge_count > 0)
+    if (c.edges.count > 0)
         po_keys_release(near);
     po_overlap_release(&c.overlap);
-    free(c.edges);
+    po_array_free(c.edges.items);
     free(c.edge_starts);
     free(c.ranks);
     return status;

@@ -2,8 +2,8 @@
 #ifndef PO_COMPOUND_DISJOINT_H
 #define PO_COMPOUND_DISJOINT_H
 
-#include "list.h"
 #include "neighbours.h"
+#include "pieces.h"
 
 /* Appends pieces that fill the parts' union, in the order of the parts; ends[i] is their number after part i.
  * Overlaps no deeper than `rounding` add no piece, and may remain. `near` has the parts' neighbours, and

@@ -3,7 +3,7 @@
  */
 #include "inscribed.h"
 
-#include "list.h"
+#include "array.h"
 #include "polygon.h"
 
 typedef struct search {
@@ -13,8 +13,7 @@ typedef struct search {
     double tolerance, gap;
     int32_t piece, face;
     po_vec normal;
-    po_polygon *fragments; /* Of this face, still to be examined. Each owns its vertices. */
-    size_t count, capacity;
+    PO_LIST(po_polygon, size_t) fragments; /* Of this face, still to be examined. Each owns its vertices. */
     po_polygon fragment, work;
     const po_seam *cover; /* A seam over part of `fragment`. */
 } search;
@@ -39,13 +38,13 @@ static bool misses_fragment(void *context, const po_seam *seam)
 
 static po_status push(search *s, const po_polygon *polygon)
 {
-    po_polygon *fragments = po_grown(s->fragments, &s->capacity, s->count + 1, sizeof *fragments);
-    s->fragments = fragments ? fragments : s->fragments;
-    po_polygon copy = {fragments ? malloc((size_t)polygon->count * sizeof(po_vec)) : NULL, 0, polygon->count};
+    if (!PO_RESERVE(s->fragments, s->fragments.count + 1))
+        return PO_ERROR_MEMORY;
+    po_polygon copy = {malloc((size_t)polygon->count * sizeof(po_vec)), 0, polygon->count};
     if (!copy.vertices)
         return PO_ERROR_MEMORY;
     po_copy_polygon(&copy, polygon);
-    s->fragments[s->count++] = copy;
+    s->fragments.items[s->fragments.count++] = copy;
     return PO_OK;
 }
 
@@ -103,8 +102,8 @@ static po_status examine_face(search *s)
     s->normal = po_plane_of(piece, s->face).v;
     po_load_face(&s->fragment, piece, s->face);
     po_status status = examine_fragment(s);
-    while (s->count > 0) {
-        const po_polygon next = s->fragments[--s->count];
+    while (s->fragments.count > 0) {
+        const po_polygon next = s->fragments.items[--s->fragments.count];
         po_copy_polygon(&s->fragment, &next);
         free(next.vertices);
         if (status == PO_OK)
@@ -150,7 +149,7 @@ po_status po_inscribed_radius(const po_compound *compound, po_vec centre, double
     for (s.piece = 0; s.piece < compound->piece_count; ++s.piece)
         for (s.face = 0; s.face < compound->pieces[s.piece]->planes.count && status == PO_OK; ++s.face)
             status = examine_face(&s);
-    free(s.fragments);
+    po_array_free(s.fragments.items);
     free(vertices);
     if (s.radius > gap || po_compound_holds(compound, centre, 0))
         *radius = s.radius;

@@ -4,7 +4,7 @@
  */
 #include "neighbours.h"
 
-#include "list.h"
+#include "array.h"
 #include "polygon.h"
 
 enum {
@@ -120,10 +120,8 @@ static po_status append_pairs(cell *c, const po_bvh *bvh)
     po_keys *pairs = c->search->pairs;
     if (!has_at_most(c, bvh, PO_MAX_KEYS - pairs->count))
         return PO_ERROR_LIMIT;
-    po_key *items = po_grown(pairs->items, &pairs->capacity, pairs->count + c->pair_count + 1, sizeof *items);
-    if (!items)
+    if (!PO_RESERVE(*pairs, pairs->count + c->pair_count + 1))
         return PO_ERROR_MEMORY;
-    pairs->items = items;
     po_bvh_query_self(bvh, append_pair, c);
     return PO_OK;
 }

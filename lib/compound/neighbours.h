@@ -2,18 +2,14 @@
 #ifndef PO_COMPOUND_NEIGHBOURS_H
 #define PO_COMPOUND_NEIGHBOURS_H
 
-#include <stdlib.h>
-
+#include "array.h"
 #include "piece.h"
 
-typedef struct po_keys {
-    po_key *items;
-    size_t count, capacity;
-} po_keys;
+typedef PO_LIST(po_key, size_t) po_keys;
 
 static inline void po_keys_release(po_keys *keys)
 {
-    free(keys->items);
+    po_array_free(keys->items);
     *keys = (po_keys){0};
 }
 

@@ -1,25 +1,24 @@
 /* Finding the seams of a compound, and looking them up. The cuts on a seam's two sides need not match. */
+#include "array.h"
 #include "forest.h"
-#include "list.h"
 #include "polygon.h"
 
 typedef struct finder {
     po_compound *compound;
-    size_t count, capacity; /* Of the seams. */
+    PO_LIST(po_seam, size_t) seams; /* The compound owns the items. */
     po_polygon polygon;
 } finder;
 
 static po_status add_seam(finder *f, po_seam seam)
 {
     po_compound *c = f->compound;
-    if (f->count > INT32_MAX - 2)
+    if (f->seams.count > INT32_MAX - 2)
         return PO_ERROR_LIMIT;
-    po_seam *seams = po_grown(c->seams, &f->capacity, f->count + 2, sizeof *seams);
-    if (!seams)
+    if (!PO_RESERVE(f->seams, f->seams.count + 2))
         return PO_ERROR_MEMORY;
-    c->seams = seams;
-    seams[f->count++] = seam;
-    seams[f->count++] = (po_seam){seam.neighbour, seam.piece, seam.neighbour_face, seam.face, seam.gap};
+    po_seam *seams = c->seams = f->seams.items;
+    seams[f->seams.count++] = seam;
+    seams[f->seams.count++] = (po_seam){seam.neighbour, seam.piece, seam.neighbour_face, seam.face, seam.gap};
     c->widest_gap = po_max(c->widest_gap, seam.gap);
     return PO_OK;
 }
@@ -113,7 +112,7 @@ po_status po_find_seams(po_compound *compound, po_keys *near)
     for (size_t k = 0; k < near->count && status == PO_OK; ++k)
         status = add_seams_between(&f, po_key_at(near->items[k], 0), po_key_at(near->items[k], 1));
     if (status == PO_OK)
-        index_seams(compound, f.count);
+        index_seams(compound, f.seams.count);
     free(f.polygon.vertices);
     return status;
 }

@@ -185,6 +185,7 @@ static void place_contact(const po_wall_pair *p, const po_similarity *to_world, 
 static po_status find_contacts(po_wall_pair *p, const po_similarity *to_world, bool with_depth)
 {
     po_wall_term few_terms[TERMS_ON_STACK];
+    int32_t few_roots[TERMS_ON_STACK];
     po_vec few_vertices[VERTICES_ON_STACK];
     const int32_t room = p->grain->max_edges + 2 * p->grain->max_faces + 8;
     if (room > VERTICES_ON_STACK && !PO_WALL_RESERVE(p->vertices, room))
@@ -193,16 +194,18 @@ static po_status find_contacts(po_wall_pair *p, const po_similarity *to_world, b
     view.pair = p;
     view.polygon = (po_polygon){room > VERTICES_ON_STACK ? p->vertices.items : few_vertices, 0, room};
     po_wall_term *terms = few_terms;
+    int32_t *roots = few_roots;
     int32_t count = -1;
     for (int32_t wholes = FEW_WHOLES; count < 0; wholes *= 2) {
         const int32_t most = p->triangles.count + wholes;
-        if (most > TERMS_ON_STACK && !PO_WALL_RESERVE(p->terms, most))
+        if (most > TERMS_ON_STACK && (!PO_WALL_RESERVE(p->terms, most) || !PO_WALL_RESERVE(p->roots, most)))
             return PO_ERROR_MEMORY;
         terms = most > TERMS_ON_STACK ? p->terms.items : few_terms;
-        count = po_join_wall_terms(p, &view, terms, wholes);
+        roots = most > TERMS_ON_STACK ? p->roots.items : few_roots;
+        count = po_join_wall_terms(p, &view, terms, roots, wholes);
     }
     for (int32_t i = 0; i < count; ++i) {
-        if (terms[i].root != i)
+        if (roots[i] != i)
             continue;
         const int32_t k = p->contacts.count;
         if (!PO_WALL_RESERVE(p->contacts, k + 1) || !PO_WALL_RESERVE(p->patches, k + 1) ||
@@ -245,17 +248,10 @@ po_status po_begin_wall_pair(const po_compound *const bodies[2], const po_pose *
 
 void po_release_wall_pair(po_wall_pair *p)
 {
-    void *const blocks[] = {p->links.items,
-                            p->sides.items,
-                            p->borders.items,
-                            p->contacts.items,
-                            p->patches.items,
-                            p->past.items,
-                            p->previous.items,
-                            p->triangles.items,
-                            p->terms.items,
-                            p->vertices.items,
-                            p};
+    void *const blocks[] = {p->links.items,   p->sides.items, p->borders.items,  p->contacts.items,
+                            p->patches.items, p->past.items,  p->previous.items, p->triangles.items,
+                            p->terms.items,   p->roots.items, p->vertices.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; ++i)
-        free(blocks[i]);
+        po_array_free(blocks[i]);
+    free(p);
 }

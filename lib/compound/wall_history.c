@@ -154,7 +154,7 @@ void po_end_wall_pair(po_wall_pair *p)
             find_part(p->wall, foot, plane.v, past ? &past->part : NULL, &patch->part);
     }
     po_wall_patch *const spare = p->past.items;
-    const int32_t capacity = p->past.capacity;
+    const size_t capacity = p->past.capacity;
     p->past.items = p->patches.items;
     p->past.capacity = p->patches.capacity;
     p->past.count = p->contacts.count;

@@ -1,6 +1,7 @@
 /* Lists the terms of a grain's overlap with a wall (wall_pair.h), and joins them into patches by union-find:
  * across the wall's edges that pass through a piece, and across the grain's seams that reach into the wall.
  */
+#include "forest.h"
 #include "polyoverlap/mass.h"
 #include "wall_pair.h"
 
@@ -11,6 +12,7 @@ typedef struct joiner {
     po_wall_pair *pair;
     po_wall_view *view;
     po_wall_term *terms; /* In the order of their links, and then of their triangles. */
+    int32_t *roots;
     int32_t count;
     int32_t wholes; /* The room that is left for terms of whole pieces. Negative once it has run out. */
 } joiner;
@@ -29,19 +31,6 @@ po_section po_place_section(const po_wall_view *view, const po_vec *points, int3
     return section;
 }
 
-static int32_t root_of(po_wall_term *terms, int32_t term)
-{
-    while (terms[term].root != term)
-        term = terms[term].root = terms[terms[term].root].root;
-    return term;
-}
-
-static void unite(po_wall_term *terms, int32_t first, int32_t second)
-{
-    const int32_t a = root_of(terms, first), b = root_of(terms, second);
-    terms[po_max_int(a, b)].root = po_min_int(a, b);
-}
-
 static void keep_term(joiner *j, int32_t link, int32_t triangle, int32_t bodies)
 {
     po_wall_term *term = &j->terms[j->count];
@@ -49,7 +38,8 @@ static void keep_term(joiner *j, int32_t link, int32_t triangle, int32_t bodies)
     term->triangle = triangle;
     term->bodies = bodies;
     term->next = -1;
-    term->root = j->count++;
+    j->roots[j->count] = j->count;
+    ++j->count;
 }
 
 static void add_link(joiner *j, int32_t index)
@@ -100,7 +90,7 @@ static bool add_cut_caps(joiner *j, po_range links)
             const int32_t beyond = j->pair->borders.items[first + PO_LOWEST_BIT(left)].beyond;
             if (beyond < 0 || terms[beyond - links.first] < 0)
                 return false;
-            unite(j->terms, terms[i], terms[beyond - links.first]);
+            po_unite(j->roots, terms[i], terms[beyond - links.first]);
         }
     }
     return true;
@@ -132,14 +122,14 @@ static void cross_edges(joiner *j, int32_t first)
             const int32_t other =
                 find_term(j, (po_range){i + 1, j->count}, mesh->labels[neighbour], neighbour);
             if (other == j->count || j->terms[other].triangle != neighbour ||
-                root_of(j->terms, i) == root_of(j->terms, other))
+                po_root(j->roots, i) == po_root(j->roots, other))
                 continue;
             po_vec corners[3];
             po_triangle_in_grain(j->pair, triangle, corners);
             po_view_link(j->view, j->terms[i].link);
             if (po_kind_of_piece(j->view->piece)
                     ->meets(j->view, corners[k], corners[(k + 1) % 3], 2 * j->pair->tolerance))
-                unite(j->terms, i, other);
+                po_unite(j->roots, i, other);
         }
     }
 }
@@ -196,14 +186,14 @@ static void join_sheets(joiner *j, int32_t first, const po_shape *piece)
     for (int32_t i = first; i < j->count; ++i)
         terms[i].shadow = 0;
     for (int32_t i = first; i < j->count; ++i)
-        terms[root_of(terms, i)].shadow += terms[i].sums.volume + terms[i].bodies * whole;
+        terms[po_root(j->roots, i)].shadow += terms[i].sums.volume + terms[i].bodies * whole;
     for (int32_t i = first; i < j->count; ++i) {
         const bool is_whole = j->pair->links.items[terms[i].link].face < 0;
         const bool is_negative =
-            terms[i].shadow < -noise || (terms[i].is_shared && terms[root_of(terms, i)].shadow < noise);
+            terms[i].shadow < -noise || (terms[i].is_shared && terms[po_root(j->roots, i)].shadow < noise);
         for (int32_t k = first; (is_whole || is_negative) && k < j->count; ++k)
             if (shell_of(j, &terms[k]) == shell_of(j, &terms[i]))
-                unite(terms, i, k);
+                po_unite(j->roots, i, k);
     }
 }
 
@@ -222,7 +212,7 @@ static void join_plates(joiner *j, int32_t first)
             front = cosine > best ? k : front;
             best = po_max(best, cosine);
         }
-        unite(j->terms, i, front);
+        po_unite(j->roots, i, front);
     }
 }
 
@@ -310,19 +300,20 @@ static void cross_seam(joiner *j, const po_seam *seam, int32_t own, bool immerse
     const po_range others = {first_of_piece(j, seam->neighbour), first_of_piece(j, seam->neighbour + 1)};
     for (int32_t k = others.first; k < others.end; ++k) {
         const po_wall_term *other = &j->terms[k];
-        if (root_of(j->terms, own) == root_of(j->terms, k))
+        if (po_root(j->roots, own) == po_root(j->roots, k))
             continue;
         const bool is_same = face >= 0 && j->pair->links.items[other->link].face == face &&
                              (other->triangle == term->triangle || other->triangle < 0);
         if (immersed ? k > own && shell_of(j, other) == shell_of(j, term) && is_immersed(j, seam, term, other)
                      : is_same && reaches(j, seam, term))
-            unite(j->terms, own, k);
+            po_unite(j->roots, own, k);
     }
 }
 
-int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms, int32_t wholes)
+int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms, int32_t *roots,
+                           int32_t wholes)
 {
-    joiner j = {pair, view, terms, 0, wholes};
+    joiner j = {pair, view, terms, roots, 0, wholes};
     const po_wall_link *links = pair->links.items;
     for (int32_t first = 0, end = 0; first < pair->links.count; first = end) {
         while (end < pair->links.count && links[end].piece == links[first].piece)
@@ -338,7 +329,7 @@ int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term 
                  ++k)
                 cross_seam(&j, &grain->seams[k], i, immersed);
     for (int32_t i = j.count; i-- > 1;) {
-        const int32_t root = terms[i].root = root_of(terms, i);
+        const int32_t root = po_root(roots, i);
         if (root != i) {
             terms[i].next = terms[root].next;
             terms[root].next = i;

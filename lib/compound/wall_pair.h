@@ -20,23 +20,13 @@
 #ifndef PO_COMPOUND_WALL_PAIR_H
 #define PO_COMPOUND_WALL_PAIR_H
 
-#include "list.h"
+#include "array.h"
 #include "pair.h"
 #include "polygon.h"
 #include "wall.h"
 
-#define PO_WALL_ARRAY(type)                                                                                  \
-    struct {                                                                                                 \
-        type *items;                                                                                         \
-        int32_t count, capacity;                                                                             \
-    }
-
-/* Makes an array hold so many items. If memory runs out it is false, and the array is as it was. */
-#define PO_WALL_RESERVE(array, wanted)                                                                       \
-    ((wanted) <= (array).capacity ||                                                                         \
-     ((array).items = po_wall_grow((array).items, &(array).capacity, wanted, sizeof *(array).items),         \
-      (wanted) <= (array).capacity))
-void *po_wall_grow(void *items, int32_t *capacity, int32_t wanted, size_t size);
+/* PO_RESERVE(), up to a count that leaves an int32_t room for the sums and multiples that are taken of it. */
+#define PO_WALL_RESERVE(list, wanted) ((wanted) <= 1 << 28 && PO_RESERVE(list, wanted))
 
 typedef struct po_range {
     int32_t first, end;
@@ -85,8 +75,8 @@ typedef struct po_wall_term {
     int32_t triangle; /* Or a kind of cap. A whole piece has PO_WHOLE_CAP. */
     int32_t shell;    /* Of a whole piece. */
     int32_t bodies;   /* How many times the whole piece is yet to be added. */
-    int32_t root, next;
-    bool is_shared; /* The piece has a face in it, and lies behind it. */
+    int32_t next;     /* In its patch, or -1. */
+    bool is_shared;   /* The piece has a face in it, and lies behind it. */
 } po_wall_term;
 
 /* The triangle that was last found nearest to a contact. In the wall's frame. */
@@ -122,20 +112,21 @@ typedef struct po_wall_pair {
     po_similarity searched; /* to_wall then. Its scale is 0 if the links are not to be trusted. */
     po_vec middle;          /* Of the grain's box; and how far from there turning moves its points. */
     double lever;
-    double skin;                       /* In the grain's lengths. */
-    int32_t age;                       /* In calls since. */
-    bool is_deep;                      /* Some piece is. */
-    PO_WALL_ARRAY(po_wall_link) links; /* By piece, then by face. */
-    PO_WALL_ARRAY(int32_t) sides;
-    PO_WALL_ARRAY(po_wall_border) borders;
-    PO_WALL_ARRAY(po_contact) contacts;
-    PO_WALL_ARRAY(po_wall_patch) patches;
-    PO_WALL_ARRAY(po_wall_patch) past;
-    PO_WALL_ARRAY(int32_t) previous;
-    PO_WALL_ARRAY(po_key) triangles; /* The face and the triangle, in order for each piece. */
+    double skin;                          /* In the grain's lengths. */
+    int32_t age;                          /* In calls since. */
+    bool is_deep;                         /* Some piece is. */
+    PO_LIST(po_wall_link, int32_t) links; /* By piece, then by face. */
+    PO_LIST(int32_t, int32_t) sides;
+    PO_LIST(po_wall_border, int32_t) borders;
+    PO_LIST(po_contact, int32_t) contacts;
+    PO_LIST(po_wall_patch, int32_t) patches;
+    PO_LIST(po_wall_patch, int32_t) past;
+    PO_ARRAY(int32_t) previous;
+    PO_LIST(po_key, int32_t) triangles; /* The face and the triangle, in order for each piece. */
     /* Scratch that does not fit on the stack. */
-    PO_WALL_ARRAY(po_wall_term) terms;
-    PO_WALL_ARRAY(po_vec) vertices;
+    PO_ARRAY(po_wall_term) terms;
+    PO_ARRAY(int32_t) roots;
+    PO_ARRAY(po_vec) vertices;
 } po_wall_pair;
 
 /* One link at one instant. */
@@ -219,8 +210,10 @@ po_status po_update_wall_links(po_wall_pair *pair);
 /* As po_pair_clearance(), for a pair with no links. */
 double po_wall_pair_clearance(const po_wall_pair *pair);
 
-/* Lists the terms, chains those of each patch from its root, and returns their number. There must be room
- * for one a triangle, and for `wholes` that stand for a whole piece. It returns -1 if those are too few. */
-int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms, int32_t wholes);
+/* Lists the terms, chains those of each patch from its root in the forest `roots`, and returns their number.
+ * There must be room for one a triangle, and for `wholes` that stand for a whole piece. It returns -1 if
+ * those are too few. */
+int32_t po_join_wall_terms(po_wall_pair *pair, po_wall_view *view, po_wall_term *terms, int32_t *roots,
+                           int32_t wholes);
 
 #endif

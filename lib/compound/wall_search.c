@@ -18,19 +18,8 @@ enum {
     SHORT_LIFE = 32, /* In calls. A list that lasts no longer doubles the skin, */
     LONG_LIFE = 256, /* and one that lasts this long halves it. */
     FEW_TRIANGLES = 32,
-    FEW_FACES = 6,
-    MAX_TRIANGLES = 1 << 28
+    FEW_FACES = 6
 };
-
-void *po_wall_grow(void *items, int32_t *capacity, int32_t wanted, size_t size)
-{
-    const int32_t larger = wanted + wanted / 2;
-    void *grown = wanted <= MAX_TRIANGLES && (size_t)larger < SIZE_MAX / size
-                      ? realloc(items, (size_t)larger * size)
-                      : NULL;
-    *capacity = grown ? larger : *capacity;
-    return grown ? grown : items;
-}
 
 typedef struct search {
     po_wall_pair *pair;

@@ -4,14 +4,14 @@
  * is the surface: a solid's is closed, and patches end in edges that they share with each other. */
 #include <string.h>
 
+#include "forest.h"
 #include "gather.h"
 #include "hash.h"
 
 #define NONE SIZE_MAX
 
 typedef struct piece {
-    size_t parent; /* Union-find; the root of a body is its first section. */
-    size_t next;   /* The body's next section, or NONE. */
+    size_t next; /* The body's next section, or NONE. */
     bool empty;
 } piece;
 
@@ -26,7 +26,8 @@ typedef struct splitter {
     const section *sections; /* One more than count: the last marks the end of the file. */
     size_t count;
     piece *pieces;
-    bool *is_used; /* For each vertex, by some face. */
+    int32_t *parents; /* A forest, in which the root of a body is its first section. */
+    bool *is_used;    /* For each vertex, by some face. */
     po_gatherer gatherer;
 } splitter;
 
@@ -47,9 +48,9 @@ static uint64_t hash_corner(const reader *file, size_t corner)
     return hash_point((const double *)file->vertices.items + 3 * vertex_at(file, corner));
 }
 
-static bool add_edge(splitter *split, list *edges, uint64_t key, size_t index)
+static bool add_edge(splitter *split, po_list *edges, uint64_t key, size_t index)
 {
-    edge *added = list_add(edges, sizeof *added);
+    edge *added = po_list_add(edges, sizeof *added);
     if (!added)
         return READER_NO_MEMORY(split->file);
     *added = (edge){key, index};
@@ -58,7 +59,7 @@ static bool add_edge(splitter *split, list *edges, uint64_t key, size_t index)
 
 /* Lists a section's edges, unless it is closed: then each comes twice, and their keys cancel. A group that is
  * taken up again continues, so its name counts as an edge too. */
-static bool list_edges(splitter *split, size_t index, list *edges)
+static bool list_edges(splitter *split, size_t index, po_list *edges)
 {
     const reader *file = split->file;
     const section *own = &split->sections[index];
@@ -80,19 +81,6 @@ static bool list_edges(splitter *split, size_t index, list *edges)
     return parity == 0 || add_edge(split, edges, hash_name(mix(own->object_id), own->group), index);
 }
 
-static size_t root_of(piece *pieces, size_t index)
-{
-    while (pieces[index].parent != index)
-        index = pieces[index].parent = pieces[pieces[index].parent].parent;
-    return index;
-}
-
-static void join(piece *pieces, size_t one, size_t other)
-{
-    const size_t a = root_of(pieces, one), b = root_of(pieces, other);
-    pieces[a < b ? b : a].parent = a < b ? a : b;
-}
-
 static int compare_edges(const void *left, const void *right)
 {
     const edge *a = left, *b = right;
@@ -102,7 +90,7 @@ static int compare_edges(const void *left, const void *right)
 }
 
 /* An edge is on a section's rim if that section has it an odd number of times. */
-static void join_along_rims(piece *pieces, edge *edges, size_t count)
+static void join_along_rims(int32_t *parents, edge *edges, size_t count)
 {
     qsort(edges, count, sizeof *edges, compare_edges);
     const edge *previous = NULL;
@@ -112,7 +100,7 @@ static void join_along_rims(piece *pieces, edge *edges, size_t count)
         if ((end - i) % 2 == 0)
             continue;
         if (previous && previous->key == edges[i].key)
-            join(pieces, previous->section, edges[i].section);
+            po_unite(parents, (int32_t)previous->section, (int32_t)edges[i].section);
         previous = &edges[i];
     }
 }
@@ -126,13 +114,13 @@ static bool shares_object(const splitter *split, size_t index)
 
 static bool join_patches(splitter *split)
 {
-    list edges = {0};
+    po_list edges = {0};
     bool good = true;
     for (size_t i = 0; good && i < split->count; ++i)
         good = !shares_object(split, i) || list_edges(split, i, &edges);
     if (good && edges.count > 0)
-        join_along_rims(split->pieces, edges.items, edges.count);
-    free(edges.items);
+        join_along_rims(split->parents, edges.items, edges.count);
+    po_array_free(edges.items);
     return good;
 }
 
@@ -146,7 +134,7 @@ static bool join_sections(splitter *split, po_split rule)
         if (last != NONE &&
             (rule == PO_SPLIT_FILE ||
              (rule == PO_SPLIT_OBJECT && split->sections[i].object_id == split->sections[last].object_id)))
-            join(split->pieces, last, i);
+            po_unite(split->parents, (int32_t)last, (int32_t)i);
         last = i;
     }
     return true;
@@ -164,14 +152,15 @@ static void mark_empty_sections(splitter *split)
             own->first_vertex < own[1].first_vertex && !(own->has_lines && split->file->corners.count > 0);
         for (size_t vertex = own->first_vertex; is_cloud && vertex < own[1].first_vertex; ++vertex)
             is_cloud = !split->is_used[vertex];
-        split->pieces[i] = (piece){i, NONE, own->first_corner == own[1].first_corner && !is_cloud};
+        split->parents[i] = (int32_t)i;
+        split->pieces[i] = (piece){NONE, own->first_corner == own[1].first_corner && !is_cloud};
     }
 }
 
 static void chain_sections(splitter *split)
 {
     for (size_t i = split->count; i-- > 0;) {
-        const size_t root = root_of(split->pieces, i);
+        const size_t root = (size_t)po_root(split->parents, (int32_t)i);
         if (root != i) {
             split->pieces[i].next = split->pieces[root].next;
             split->pieces[root].next = i;
@@ -181,7 +170,7 @@ static void chain_sections(splitter *split)
 
 static bool is_body(const splitter *split, size_t index)
 {
-    return split->pieces[index].parent == index && !split->pieces[index].empty;
+    return (size_t)split->parents[index] == index && !split->pieces[index].empty;
 }
 
 /* Whether another body starts in the same object. Only the sections up to the next body are looked at. */
@@ -243,7 +232,7 @@ bool po_make_bodies(reader *file, po_split split)
     if (file->vertices.count == 0)
         return READER_FAIL(file, "the file holds no vertices");
     const size_t count = file->sections.count;
-    section *end = list_add(&file->sections, sizeof *end);
+    section *end = po_list_add(&file->sections, sizeof *end);
     if (!end)
         return READER_NO_MEMORY(file);
     *end = (section){.first_vertex = file->vertices.count, .first_corner = file->corners.count};
@@ -252,11 +241,13 @@ bool po_make_bodies(reader *file, po_split split)
                      .sections = file->sections.items,
                      .count = count,
                      .pieces = calloc(count, sizeof(piece)),
+                     .parents = calloc(count, sizeof(int32_t)),
                      .is_used = calloc(file->vertices.count, sizeof(bool))};
-    const bool ready = po_gather_start(&work.gatherer, file) && work.pieces && work.is_used;
+    const bool ready = po_gather_start(&work.gatherer, file) && work.pieces && work.parents && work.is_used;
     const bool good = ready ? make_bodies(&work, split) : READER_NO_MEMORY(file);
     po_gather_release(&work.gatherer);
     free(work.pieces);
+    free(work.parents);
     free(work.is_used);
     return good;
 }

@@ -141,9 +141,9 @@ po_status po_mesh_file_parse(const void *data, size_t size, const po_read_option
     const bool good = po_reader_start_object(&r, none) && read_format(&r, (po_format)known.format) &&
                       po_reader_check_decimal_marks(&r) && po_make_bodies(&r, (po_split)known.split);
     free(r.joined);
-    free(r.vertices.items);
-    free(r.corners.items);
-    free(r.sections.items);
+    po_array_free(r.vertices.items);
+    po_array_free(r.corners.items);
+    po_array_free(r.sections.items);
     if (!good) {
         po_mesh_file_release(file);
         return r.status;
@@ -155,17 +155,17 @@ po_status po_mesh_file_parse(const void *data, size_t size, const po_read_option
 
 /* Returns 0, or an errno. A file's size is asked for after the first block, so that a directory fails as one,
  * and one that is too large is refused unread. A pipe has no size, and is read up to the limit. */
-static int load(FILE *stream, list *bytes)
+static int load(FILE *stream, po_list *bytes)
 {
-    for (size_t capacity = 1 << 16;; capacity *= 2) {
-        void *items = realloc(bytes->items, capacity);
-        if (!items)
+    for (size_t wanted = 1 << 16;; wanted = bytes->capacity + 1) {
+        if (!po_list_reserve(bytes, wanted, 1))
             return ENOMEM;
-        bytes->items = items;
-        bytes->count += fread((char *)items + bytes->count, 1, capacity - bytes->count, stream);
+        const size_t end =
+            bytes->capacity <= PO_MAX_FILE_SIZE ? bytes->capacity : (size_t)PO_MAX_FILE_SIZE + 1;
+        bytes->count += fread((char *)bytes->items + bytes->count, 1, end - bytes->count, stream);
         if (ferror(stream))
             return errno;
-        if (bytes->count < capacity)
+        if (bytes->count < end)
             return 0;
         const long place = ftell(stream);
         const bool has_size = place >= 0 && fseek(stream, 0, SEEK_END) == 0;
@@ -185,7 +185,7 @@ po_status po_mesh_file_read(const char *path, const po_read_options *options, po
     if (known.format == PO_FORMAT_DETECT)
         known.format = format_of_path(path);
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    list bytes = {0};
+    po_list bytes = {0};
     const int fault = stream ? load(stream, &bytes) : errno;
     if (stream && stream != stdin)
         fclose(stream);
@@ -195,7 +195,7 @@ po_status po_mesh_file_read(const char *path, const po_read_options *options, po
         status = refuse(file, fault == ENOMEM ? PO_ERROR_MEMORY : PO_ERROR_FILE, strerror(fault));
     else
         status = po_mesh_file_parse(bytes.items, bytes.count, &known, file);
-    free(bytes.items);
+    po_array_free(bytes.items);
     errno = fault;
     return status;
 }
@@ -206,7 +206,7 @@ void po_mesh_file_release(po_mesh_file *file)
         return;
     for (size_t i = 0; i < file->body_count; ++i)
         free((double *)file->bodies[i].mesh.xyz); /* The block also holds the triangles and the name. */
-    free((po_file_body *)file->bodies);
+    po_array_free((po_file_body *)file->bodies);
     file->bodies = NULL;
     file->body_count = file->missing_points = 0;
 }

@@ -14,16 +14,16 @@ bool po_gather_start(po_gatherer *gatherer, reader *file)
 
 void po_gather_release(po_gatherer *gatherer)
 {
-    free(gatherer->points.items);
-    free(gatherer->corners.items);
-    free(gatherer->triangles.items);
-    free(gatherer->used.items);
+    po_array_free(gatherer->points.items);
+    po_array_free(gatherer->corners.items);
+    po_array_free(gatherer->triangles.items);
+    po_array_free(gatherer->used.items);
     free(gatherer->new_index);
 }
 
-static bool append(reader *file, list *indices, uint32_t index)
+static bool append(reader *file, po_list *indices, uint32_t index)
 {
-    uint32_t *added = list_add(indices, sizeof *added);
+    uint32_t *added = po_list_add(indices, sizeof *added);
     if (!added)
         return READER_NO_MEMORY(file);
     *added = index;
@@ -83,7 +83,7 @@ static bool add_body(po_gatherer *gatherer, const section *first, span name, con
         return true;
     double *xyz =
         malloc(vertex_count * sizeof(double[3]) + count * sizeof(uint32_t[3]) + po_span_length(name) + 1);
-    po_file_body *body = xyz ? list_add(&gatherer->bodies, sizeof *body) : NULL;
+    po_file_body *body = xyz ? po_list_add(&gatherer->bodies, sizeof *body) : NULL;
     if (!body) {
         free(xyz);
         return READER_NO_MEMORY(file);
@@ -113,7 +113,7 @@ bool po_gather_finish(po_gatherer *gatherer, const section *first, span name, bo
     file->line = first->line;
     if (po_span_length(name) > LONGEST_NAME)
         return READER_FAIL(file, "a name is longer than %d bytes", LONGEST_NAME);
-    list ends = {0};
+    po_list ends = {0};
     bool good = (po_triangulate(file->vertices.items, &gatherer->corners, &gatherer->triangles) &&
                  (!by_shells || po_sort_by_shells(file->vertices.items, &gatherer->triangles, &ends))) ||
                 READER_NO_MEMORY(file);
@@ -128,7 +128,7 @@ bool po_gather_finish(po_gatherer *gatherer, const section *first, span name, bo
                add_body(gatherer, first, name, triangles + 3 * start, count);
         start += count;
     }
-    free(ends.items);
+    po_array_free(ends.items);
     gatherer->points.count = gatherer->corners.count = gatherer->triangles.count = 0;
     return good;
 }

@@ -6,11 +6,12 @@
 
 typedef struct po_gatherer {
     reader *file;
-    list points, corners; /* uint32_t: the current body's loose vertices, and its faces, as in the reader. */
-    list triangles;       /* uint32_t[3]: of the file's vertices. */
-    list used;            /* uint32_t: the file's vertices that the body being copied has. */
-    uint32_t *new_index;  /* For each of the file's vertices, 1 + its place in `used`; or 0. */
-    list bodies;          /* po_file_body: the result owns the items. */
+    po_list points,
+        corners;         /* uint32_t: the current body's loose vertices, and its faces, as in the reader. */
+    po_list triangles;   /* uint32_t[3]: of the file's vertices. */
+    po_list used;        /* uint32_t: the file's vertices that the body being copied has. */
+    uint32_t *new_index; /* For each of the file's vertices, 1 + its place in `used`; or 0. */
+    po_list bodies;      /* po_file_body: the result owns the items. */
 } po_gatherer;
 
 /* Returns false if memory has run out. Release it either way. */

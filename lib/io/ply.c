@@ -41,10 +41,10 @@ typedef struct ply_element {
 typedef struct ply_reader {
     reader *file;
     bool has_format, binary, big_endian;
-    list elements, properties;
+    po_list elements, properties;
     int64_t vertex_count, face_count; /* As the header states them. */
-    list face_ends;                   /* size_t: where each face's corners end. */
-    list cells;                       /* uint32_t: the faces of each cell, its last with LAST_CORNER. */
+    po_list face_ends;                /* size_t: where each face's corners end. */
+    po_list cells;                    /* uint32_t: the faces of each cell, its last with LAST_CORNER. */
 } ply_reader;
 
 static bool read_format(ply_reader *ply, span rest)
@@ -58,7 +58,7 @@ static bool read_format(ply_reader *ply, span rest)
 
 static bool declare_element(ply_reader *ply, span rest)
 {
-    ply_element *element = list_add(&ply->elements, sizeof *element);
+    ply_element *element = po_list_add(&ply->elements, sizeof *element);
     if (!element)
         return READER_NO_MEMORY(ply->file);
     *element = (ply_element){.name = po_span_take_word(&rest), .first_property = ply->properties.count};
@@ -93,7 +93,7 @@ static bool declare_property(ply_reader *ply, span rest)
     if (ply->elements.count == 0)
         return READER_FAIL(ply->file, "a property comes before any element");
     ply_element *element = (ply_element *)ply->elements.items + ply->elements.count - 1;
-    ply_property *property = list_add(&ply->properties, sizeof *property);
+    ply_property *property = po_list_add(&ply->properties, sizeof *property);
     if (!property)
         return READER_NO_MEMORY(ply->file);
     *property = (ply_property){0};
@@ -182,7 +182,7 @@ static bool add_index(ply_reader *ply, ply_role role, double index, bool is_last
                            role == PLY_FACE ? "face's vertex" : "cell's face", count);
     if (role == PLY_FACE)
         return po_reader_add_corner(file, (uint32_t)index);
-    uint32_t *added = list_add(&ply->cells, sizeof *added);
+    uint32_t *added = po_list_add(&ply->cells, sizeof *added);
     if (!added)
         return READER_NO_MEMORY(file);
     *added = (uint32_t)index | (is_last ? LAST_CORNER : 0);
@@ -205,7 +205,7 @@ static bool read_list(ply_reader *ply, const ply_property *property)
     if (property->role != PLY_FACE)
         return true;
     po_reader_end_face(file, first_corner);
-    size_t *end = list_add(&ply->face_ends, sizeof *end);
+    size_t *end = po_list_add(&ply->face_ends, sizeof *end);
     if (!end)
         return READER_NO_MEMORY(file);
     *end = file->corners.count;
@@ -274,7 +274,7 @@ static bool read_elements(ply_reader *ply)
 
 /* Neper's tessellations list the faces of each grain as a cell. Each becomes an object, with copies of them.
  */
-static bool copy_faces_to_cells(ply_reader *ply, const list *faces)
+static bool copy_faces_to_cells(ply_reader *ply, const po_list *faces)
 {
     reader *file = ply->file;
     const uint32_t *cells = ply->cells.items;
@@ -299,15 +299,15 @@ bool po_read_ply(reader *file)
     ply_reader ply = {.file = file};
     bool good = read_header(&ply) && read_elements(&ply);
     if (good && ply.cells.count > 0) {
-        const list faces = file->corners;
-        file->corners = (list){0};
+        const po_list faces = file->corners;
+        file->corners = (po_list){0};
         file->line = 0;
         good = copy_faces_to_cells(&ply, &faces);
-        free(faces.items);
+        po_array_free(faces.items);
     }
-    free(ply.elements.items);
-    free(ply.properties.items);
-    free(ply.face_ends.items);
-    free(ply.cells.items);
+    po_array_free(ply.elements.items);
+    po_array_free(ply.properties.items);
+    po_array_free(ply.face_ends.items);
+    po_array_free(ply.cells.items);
     return good;
 }

@@ -76,8 +76,8 @@ bool po_reader_try_layouts(reader *file, bool (*read_items)(void *format), void 
             return true;
         if (start.layout == ITEMS_ARE_LINES || file->status == PO_ERROR_MEMORY)
             return false;
-        start.vertices = (list){file->vertices.items, 0, file->vertices.capacity};
-        start.corners = (list){file->corners.items, 0, file->corners.capacity};
+        start.vertices = (po_list){file->vertices.items, 0, file->vertices.capacity};
+        start.corners = (po_list){file->corners.items, 0, file->corners.capacity};
     }
 }
 
@@ -142,7 +142,7 @@ bool po_reader_check_decimal_marks(reader *file)
 
 bool po_reader_add_vertex(reader *file, const double xyz[3])
 {
-    double *vertex = list_add(&file->vertices, sizeof(double[3]));
+    double *vertex = po_list_add(&file->vertices, sizeof(double[3]));
     if (!vertex)
         return READER_NO_MEMORY(file);
     memcpy(vertex, xyz, sizeof(double[3]));
@@ -164,7 +164,7 @@ bool po_reader_add_vertex_row(reader *file, row fields)
 
 bool po_reader_add_corner(reader *file, uint32_t corner)
 {
-    uint32_t *added = list_add(&file->corners, sizeof *added);
+    uint32_t *added = po_list_add(&file->corners, sizeof *added);
     if (!added)
         return READER_NO_MEMORY(file);
     *added = corner;
@@ -205,7 +205,7 @@ static bool start_section(reader *file, section next)
     next.first_corner = file->corners.count;
     section *last = file->sections.count ? po_reader_section(file) : NULL;
     if (!last || last->first_vertex != next.first_vertex || last->first_corner != next.first_corner)
-        last = list_add(&file->sections, sizeof *last);
+        last = po_list_add(&file->sections, sizeof *last);
     if (!last)
         return READER_NO_MEMORY(file);
     *last = next;

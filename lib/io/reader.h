@@ -2,7 +2,7 @@
 #ifndef PO_IO_READER_H
 #define PO_IO_READER_H
 
-#include "list.h"
+#include "array.h"
 #include "polyoverlap/io.h"
 #include "text.h"
 #include "triangulate.h"
@@ -42,10 +42,10 @@ typedef struct reader {
     po_mesh_file *result; /* Takes the fault's line and cause. */
     decimal_marks marks;
     size_t first_nan_line;
-    char *joined;  /* Holds continued lines, into which names may point. */
-    list vertices; /* double[3]. */
-    list corners;  /* uint32_t. */
-    list sections; /* At least one. */
+    char *joined;     /* Holds continued lines, into which names may point. */
+    po_list vertices; /* double[3]. */
+    po_list corners;  /* uint32_t. */
+    po_list sections; /* At least one. */
 } reader;
 
 static inline section *po_reader_section(const reader *file)

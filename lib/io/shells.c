@@ -168,7 +168,7 @@ static void join_scraps(finder *f)
     }
 }
 
-static bool sort_by_solids(finder *f, list *triangles, list *ends)
+static bool sort_by_solids(finder *f, po_list *triangles, po_list *ends)
 {
     pair_triangles(f);
     if (!sort_sets(f))
@@ -183,15 +183,15 @@ static bool sort_by_solids(finder *f, list *triangles, list *ends)
         if (s->is_solid && s->volume < 0)
             join_cavity(f, s);
     join_scraps(f);
-    uint32_t *sorted = sort_sets(f) ? malloc(triangles->count * sizeof(uint32_t[3])) : NULL;
-    if (!sorted)
+    po_list sorted = {.count = triangles->count};
+    if (!sort_sets(f) || !po_list_reserve(&sorted, sorted.count, sizeof(uint32_t[3])))
         return false;
     for (size_t i = 0; i < triangles->count; ++i)
-        memcpy(sorted + 3 * i, f->triangles + 3 * (size_t)f->order[i], sizeof(uint32_t[3]));
-    free(triangles->items);
-    *triangles = (list){sorted, triangles->count, triangles->count};
+        memcpy((uint32_t *)sorted.items + 3 * i, f->triangles + 3 * (size_t)f->order[i], sizeof(uint32_t[3]));
+    po_array_free(triangles->items);
+    *triangles = sorted;
     for (const shell *s = f->shells; s < f->shells + f->shell_count; ++s) {
-        size_t *end = list_add(ends, sizeof *end);
+        size_t *end = po_list_add(ends, sizeof *end);
         if (!end)
             return false;
         *end = (size_t)s->end;
@@ -199,7 +199,7 @@ static bool sort_by_solids(finder *f, list *triangles, list *ends)
     return true;
 }
 
-bool po_sort_by_shells(const double *xyz, list *triangles, list *ends)
+bool po_sort_by_shells(const double *xyz, po_list *triangles, po_list *ends)
 {
     const size_t count = triangles->count;
     if (count == 0)

@@ -16,9 +16,9 @@ typedef struct polygon_corner {
 
 typedef struct clipper {
     const double *xyz;
-    list *triangles;
-    list ring;   /* polygon_corner. */
-    list reflex; /* uint32_t: the corners that were not convex at the start. */
+    po_list *triangles;
+    po_list ring;   /* polygon_corner. */
+    po_list reflex; /* uint32_t: the corners that were not convex at the start. */
     po_vec normal;
 } clipper;
 
@@ -37,7 +37,7 @@ static bool add_triangle(clipper *c, uint32_t first, uint32_t second, uint32_t t
     const po_vec a = point_of(c->xyz, first), b = point_of(c->xyz, second), d = point_of(c->xyz, third);
     if (same_point(a, b) || same_point(b, d) || same_point(d, a))
         return true;
-    uint32_t *added = list_add(c->triangles, sizeof(uint32_t[3]));
+    uint32_t *added = po_list_add(c->triangles, sizeof(uint32_t[3]));
     if (!added)
         return false;
     added[0] = first & ~LAST_CORNER;
@@ -92,7 +92,7 @@ static bool link_corners(clipper *c, const uint32_t *face, uint32_t count)
     c->ring.count = c->reflex.count = 0;
     c->normal = area_vector(c->xyz, face, count);
     for (uint32_t i = 0; i < count; ++i) {
-        polygon_corner *added = list_add(&c->ring, sizeof *added);
+        polygon_corner *added = po_list_add(&c->ring, sizeof *added);
         if (!added)
             return false;
         *added = (polygon_corner){face[i], (i + count - 1) % count, (i + 1) % count};
@@ -100,7 +100,7 @@ static bool link_corners(clipper *c, const uint32_t *face, uint32_t count)
     for (uint32_t i = 0; i < count; ++i) {
         if (turning_at(c, i) > 0)
             continue;
-        uint32_t *added = list_add(&c->reflex, sizeof *added);
+        uint32_t *added = po_list_add(&c->reflex, sizeof *added);
         if (!added)
             return false;
         *added = i;
@@ -141,7 +141,7 @@ static size_t face_length(const uint32_t *face)
 }
 
 /* 1 if the faces enclose a positive volume, and so look outward; otherwise -1. */
-static double outward_sign(const double *xyz, const list *corners)
+static double outward_sign(const double *xyz, const po_list *corners)
 {
     const uint32_t *all = corners->items;
     double volume = 0;
@@ -161,7 +161,7 @@ static bool bulges_at_odd_corners(const double *xyz, const uint32_t *face, doubl
            0;
 }
 
-bool po_triangulate(const double *xyz, const list *corners, list *triangles)
+bool po_triangulate(const double *xyz, const po_list *corners, po_list *triangles)
 {
     clipper c = {.xyz = xyz, .triangles = triangles};
     const double outward = outward_sign(xyz, corners);
@@ -175,7 +175,7 @@ bool po_triangulate(const double *xyz, const list *corners, list *triangles)
             good = link_corners(&c, face, (uint32_t)count) &&
                    clip_ears(&c, count == 4 && bulges_at_odd_corners(xyz, face, outward) ? 0 : 1);
     }
-    free(c.ring.items);
-    free(c.reflex.items);
+    po_array_free(c.ring.items);
+    po_array_free(c.reflex.items);
     return good;
 }

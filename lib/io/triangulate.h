@@ -4,13 +4,13 @@
 
 #include <stdbool.h>
 
-#include "list.h"
+#include "array.h"
 
 /* Set in the vertex index of a face's last corner. */
 #define LAST_CORNER 0x80000000u
 
 /* Appends to a list of uint32_t[3] the triangles of the faces in `corners`, a list of uint32_t.
  * Those with two corners in one place are left out. Returns false if memory has run out. */
-bool po_triangulate(const double *xyz, const list *corners, list *triangles);
+bool po_triangulate(const double *xyz, const po_list *corners, po_list *triangles);
 
 #endif

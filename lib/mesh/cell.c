@@ -19,15 +19,15 @@ double po_centroid_depth(const po_shape *shape)
 void po_cell_release(po_cell *cell)
 {
     po_shape_destroy(cell->region);
-    free(cell->points.items);
-    free(cell->fragments.items);
-    free(cell->edges.items);
+    po_array_free(cell->points.items);
+    po_array_free(cell->fragments.items);
+    po_array_free(cell->edges.items);
     *cell = (po_cell){0};
 }
 
 static bool add_point(po_cell *cell, po_vec point)
 {
-    po_vec *added = list_add(&cell->points, sizeof *added);
+    po_vec *added = po_list_add(&cell->points, sizeof *added);
     if (added)
         *added = point;
     return added != NULL;
@@ -36,7 +36,7 @@ static bool add_point(po_cell *cell, po_vec point)
 /* Of the points from `first` on. */
 static bool add_fragment(po_cell *cell, po_rows plane, size_t first)
 {
-    po_fragment *added = list_add(&cell->fragments, sizeof *added);
+    po_fragment *added = po_list_add(&cell->fragments, sizeof *added);
     if (added)
         *added = (po_fragment){plane, first, (int32_t)(cell->points.count - first)};
     return added != NULL;
@@ -44,7 +44,7 @@ static bool add_fragment(po_cell *cell, po_rows plane, size_t first)
 
 static bool add_edge(po_cell *cell, const po_reflex_edge *edge)
 {
-    po_reflex_edge *added = list_add(&cell->edges, sizeof *added);
+    po_reflex_edge *added = po_list_add(&cell->edges, sizeof *added);
     if (added)
         *added = *edge;
     return added != NULL;

@@ -3,7 +3,7 @@
 #ifndef PO_MESH_CELL_H
 #define PO_MESH_CELL_H
 
-#include "list.h"
+#include "array.h"
 #include "solids.h"
 
 /* A convex polygon: a triangle, clipped to the cell. */
@@ -21,11 +21,11 @@ typedef struct po_reflex_edge {
 
 typedef struct po_cell {
     po_shape *region;
-    list points;    /* po_vec. */
-    list fragments; /* po_fragment. */
-    list edges;     /* po_reflex_edge. */
-    double skin;    /* Nearer than this to the region's faces, fragments may have been dropped. */
-    int32_t level;  /* The number of cuts that made it. */
+    po_list points;    /* po_vec. */
+    po_list fragments; /* po_fragment. */
+    po_list edges;     /* po_reflex_edge. */
+    double skin;       /* Nearer than this to the region's faces, fragments may have been dropped. */
+    int32_t level;     /* The number of cuts that made it. */
 } po_cell;
 
 /* The lengths that steer the partition. */

@@ -16,8 +16,8 @@ typedef struct partition {
     po_precision precision;
     double thinnest; /* A hull whose centroid is no deeper is flat, at least in the user's frame. */
     po_pose pose;    /* Of the pieces in that frame. */
-    list cells;      /* po_cell: those that wait. */
-    list parts;      /* po_part: owns the shapes. */
+    po_list cells;   /* po_cell: those that wait. */
+    po_list parts;   /* po_part: owns the shapes. */
 } partition;
 
 /* Takes the cell over, also on failure. */
@@ -27,7 +27,7 @@ static po_status push_cell(partition *p, po_cell *cell)
         po_cell_release(cell);
         return PO_OK;
     }
-    po_cell *added = list_add(&p->cells, sizeof *added);
+    po_cell *added = po_list_add(&p->cells, sizeof *added);
     if (!added) {
         po_cell_release(cell);
         return PO_ERROR_MEMORY;
@@ -41,7 +41,7 @@ static po_status add_piece(partition *p, po_shape **hull)
 {
     if (p->parts.count == PO_MAX_PIECES)
         return PO_ERROR_LIMIT;
-    po_part *added = list_add(&p->parts, sizeof *added);
+    po_part *added = po_list_add(&p->parts, sizeof *added);
     if (!added)
         return PO_ERROR_MEMORY;
     const bool is_moved = po_norm_inf(po_vec_at(p->pose.position)) > 0;
@@ -121,8 +121,8 @@ static po_status build(const po_topology *topology, double tolerance, po_compoun
         status = p.parts.count ? po_compound_create(parts, p.parts.count, NULL, compound) : PO_ERROR_FLAT;
     for (size_t i = 0; i < p.parts.count; ++i)
         po_shape_destroy((po_shape *)parts[i].shape);
-    free(p.parts.items);
-    free(p.cells.items);
+    po_array_free(p.parts.items);
+    po_array_free(p.cells.items);
     return status;
 }
 

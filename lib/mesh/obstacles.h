@@ -12,10 +12,9 @@
 #include "sheet.h"
 
 typedef struct po_shell_pairs {
-    po_sheet *sheet;           /* With its faces and its BVH. */
-    double *volumes;           /* By shell: six times what it encloses, signed; NaN if it is open. */
-    PO_ARRAY(po_key) emerging; /* Sorted: a shell, and one that comes out of its front. */
-    size_t count;
+    po_sheet *sheet;                  /* With its faces and its BVH. */
+    double *volumes;                  /* By shell: six times what it encloses, signed; NaN if it is open. */
+    PO_LIST(po_key, size_t) emerging; /* Sorted: a shell, and one that comes out of its front. */
 } po_shell_pairs;
 
 /* Fills in all but the sheet. Each cavity becomes a part of the shell that is round it. */

@@ -64,10 +64,8 @@ void po_label_components(const po_wall_mesh *mesh, const bool *is_cut, int32_t *
     for (int32_t i = 0; i < mesh->triangles.count; ++i)
         labels[i] = i;
     for (int32_t h = 0; h < 3 * mesh->triangles.count; ++h) {
-        if (mesh->twins[h] < h || (is_cut && is_cut[h]))
-            continue;
-        const int32_t a = po_root(labels, h / 3), b = po_root(labels, mesh->twins[h] / 3);
-        labels[po_max_int(a, b)] = po_min_int(a, b);
+        if (mesh->twins[h] > h && !(is_cut && is_cut[h]))
+            po_unite(labels, h / 3, mesh->twins[h] / 3);
     }
     for (int32_t i = 0; i < mesh->triangles.count; ++i)
         labels[i] = po_root(labels, i);

@@ -36,13 +36,13 @@ static bool note_if_emerging(po_shell_pairs *p, int32_t triangle, int32_t other)
 {
     const po_key key = po_key_of(p->sheet->shells[triangle], p->sheet->shells[other]);
     const po_key *keys = p->emerging.items;
-    const bool is_known =
-        (p->count > 0 && keys[p->count - 1] == key) || (p->count > 1 && keys[p->count - 2] == key);
+    const bool is_known = (p->emerging.count > 0 && keys[p->emerging.count - 1] == key) ||
+                          (p->emerging.count > 1 && keys[p->emerging.count - 2] == key);
     if (is_known || !emerges(p->sheet, triangle, other))
         return true;
-    if (p->count == INT32_MAX || !PO_RESERVE(p->emerging, p->count + 1))
+    if (p->emerging.count == INT32_MAX || !PO_RESERVE(p->emerging, p->emerging.count + 1))
         return false;
-    p->emerging.items[p->count++] = key;
+    p->emerging.items[p->emerging.count++] = key;
     return true;
 }
 
@@ -58,8 +58,8 @@ static bool compare_triangles(void *context, int32_t first, int32_t second)
 bool po_emerges_from(const po_shell_pairs *p, int32_t shell, int32_t other)
 {
     const po_key key = po_key_of(shell, other);
-    const size_t index = (size_t)po_lower_bound(p->emerging.items, (int32_t)p->count, key);
-    return index < p->count && p->emerging.items[index] == key;
+    const size_t index = (size_t)po_lower_bound(p->emerging.items, (int32_t)p->emerging.count, key);
+    return index < p->emerging.count && p->emerging.items[index] == key;
 }
 
 typedef struct nesting {
@@ -116,10 +116,10 @@ static bool join_cavities(const po_shell_pairs *p, po_arena *arena)
 
 static bool find_emerging(po_shell_pairs *p)
 {
-    p->count = 0;
+    p->emerging.count = 0;
     if (!po_bvh_query_self(&p->sheet->mesh.bvh, compare_triangles, p))
         return false;
-    po_sort_keys(p->emerging.items, p->count);
+    po_sort_keys(p->emerging.items, p->emerging.count);
     return true;
 }
 
