@@ -3,6 +3,9 @@
  * has terms much larger than itself, however shallow the contact. */
 #include "wall_pair.h"
 
+/* As a part of the radius. The pyramids from a lower apex are too flat to tell their bases' areas. */
+#define LOWEST_APEX 0x1p-6
+
 /* A cap: twice its section's area, and six times that's first moment; six times its volume, and 24 times
  * that's. */
 typedef struct columns {
@@ -348,8 +351,10 @@ static po_section cut_cap(po_wall_view *view, po_wall_term *term, uint32_t *cros
         const po_vec tip = po_vertex_of(view->piece, view->pair->sides.items[view->link->tip.first]);
         fill_term(view, sum_pyramid(view, tip, term->depth), term);
         *crossed = cuts_along(view, &c);
-    } else {
+    } else if (po_height(view->plane, view->apex) > LOWEST_APEX * po_radius_of(view->piece)) {
         *crossed = shade_within(view, &c, term);
+    } else {
+        return PO_SECTION_UNKNOWN;
     }
     return *crossed ? PO_SECTION_WITHIN : PO_SECTION_MISSES;
 }

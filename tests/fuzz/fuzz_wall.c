@@ -51,12 +51,17 @@ static void check_pair(const po_compound_pair *pair, size_t last_count, size_t t
     }
 }
 
-static double volume_of(const po_compound_pair *pair)
+/* The greatest difference between two pairs' total volumes and area vectors. */
+static double difference(const po_compound_pair *first, const po_compound_pair *second)
 {
-    double volume = 0;
-    for (size_t i = 0; i < pair->contact_count; ++i)
-        volume += pair->contacts[i].volume;
-    return volume;
+    double sums[4] = {0};
+    for (size_t i = 0; i < first->contact_count + second->contact_count; ++i) {
+        const bool is_first = i < first->contact_count;
+        const po_contact *c = is_first ? &first->contacts[i] : &second->contacts[i - first->contact_count];
+        for (int k = 0; k < 4; ++k)
+            sums[k] += (is_first ? 1 : -1) * (k < 3 ? c->area * c->normal[k] : c->volume);
+    }
+    return fmax(fmax(fabs(sums[0]), fabs(sums[1])), fmax(fabs(sums[2]), fabs(sums[3])));
 }
 
 /* A pair that has a past must agree with a new one. */
@@ -81,7 +86,7 @@ static void probe_wall(input *in, const po_compound *wall, size_t triangles, boo
                     ? "a probe failed"
                     : NULL);
         check_pair(&pair, last_count, triangles);
-        stop_at(fabs(volume_of(&pair) - volume_of(&fresh)) > 1e-8 ? "the past changes the volume" : NULL);
+        stop_at(difference(&pair, &fresh) > 1e-8 ? "the past changes the overlap" : NULL);
         po_compound_pair_release(&fresh);
     }
     po_compound_pair_release(&pair);

@@ -121,6 +121,31 @@ static void a_bumpy_shell_agrees_with_its_tetrahedra(void **state)
     probe_rock(&(po_pose){{1e5, -3e4, 2e5}, {1, 2, 3, 4}, 1}, false, 1e-8); /* 64 ulps of the coordinates. */
 }
 
+/* A cube dents the edge of a slab, with its centre in the plane of the slab's end but for rounding. */
+static void a_face_that_is_seen_edge_on_has_its_area(void **state)
+{
+    (void)state;
+    soup s = {0};
+    add_floor(&s, 1, 0);
+    po_compound *wall = wall_of(&s, 0.5, (po_mesh_options){0});
+    po_shape *box;
+    assert_ok(po_shape_box(2, 2, 0.5, &box));
+    uint64_t seed = 16;
+    for (int i = 0; i < 200; ++i) {
+        const po_pose pose = turned_at(1 + 0x1p-52 * (i % 8), 0, uniform(&seed, 0.2, 0.25), 0.4, &seed);
+        const po_contact contact = contact_of(box, &(po_pose){{0, 0, -0.25}, {1}, 1}, probes[CUBE], &pose);
+        po_compound_pair pair = {0};
+        totals wanted = {0};
+        add_contact(&wanted, &contact, pose.position, 1);
+        assert_ok(po_compound_collide_shape(wall, &ORIGIN, probes[CUBE], &pose, &pair));
+        const totals got = totals_of(&pair, pose.position);
+        assert_same_totals(&got, &wanted, 0.4, 1e-11);
+        po_compound_pair_release(&pair);
+    }
+    po_shape_destroy(box);
+    po_compound_destroy(wall);
+}
+
 /* Over a gentle ridge or valley, whose sides have two triangles each. */
 static void the_depth_just_clears_a_crease(void **state)
 {
@@ -256,6 +281,7 @@ int main(void)
         cmocka_unit_test(a_drum_gives_the_volume_outside_it),
         cmocka_unit_test(a_bumpy_shell_agrees_with_its_tetrahedra),
         cmocka_unit_test(the_depth_just_clears_a_crease),
+        cmocka_unit_test(a_face_that_is_seen_edge_on_has_its_area),
         cmocka_unit_test(a_corner_is_two_half_spaces),
         cmocka_unit_test(blocks_that_share_edges_are_counted_once),
         cmocka_unit_test(a_concave_grain_has_its_patches),
