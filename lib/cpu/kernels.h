@@ -34,6 +34,9 @@ struct po_cast_hint;
 struct po_exit;
 
 struct po_gap_query;
+struct po_idle_pair;
+struct po_motion;
+struct po_moving_bodies;
 
 typedef struct po_kernels {
     const char *name;
@@ -55,6 +58,10 @@ typedef struct po_kernels {
     void (*cast_exit)(const po_job *job, const double direction[3], struct po_cast_hint *hint,
                       struct po_exit *result);
     void (*bound_gaps)(struct po_gap_query *queries, int32_t count); /* See gaps.h. */
+    /* See motion.h. */
+    void (*follow_bodies)(const struct po_motion *motion, struct po_moving_bodies *bodies);
+    uint64_t (*find_due_pairs)(const struct po_idle_pair *pairs, int32_t count, const po_row *balls,
+                               const double *change);
 } po_kernels;
 
 /* PO_ISA is the name of the copy being compiled. */

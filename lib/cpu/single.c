@@ -1,6 +1,7 @@
 /* The core at a width of one pair, compiled for each instruction set: each query, with its scratch. */
 #include "gaps.h"
 #include "lane_solver.h"
+#include "motion.h"
 #define PO_SUM_IN_LANES PO_FOR_ISA(sum_in_lanes)
 
 #include "core/pipeline.h"
@@ -156,4 +157,6 @@ const po_kernels PO_FOR_ISA(kernels) = {.name = NAME_OF(PO_ISA),
                                         .distance_chunk = PO_FOR_ISA(distance_chunk),
                                         .meet = meet,
                                         .bound_gaps = PO_FOR_ISA(bound_gaps),
+                                        .follow_bodies = PO_FOR_ISA(follow_bodies),
+                                        .find_due_pairs = PO_FOR_ISA(find_due_pairs),
                                         .bounds = po_bounds};

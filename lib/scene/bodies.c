@@ -3,7 +3,6 @@
 
 enum {
     BODIES_A_TASK = 512,
-    FETCHED_AHEAD = 16,
     /* A skin is tuned at each search. So that one that was grown for a flow shrinks at rest, each body's is
      * looked at once in so many steps. */
     REVIEW_PERIOD = 256,
@@ -14,41 +13,31 @@ enum {
 
 #define EARLY_SHARE 0.85
 
-/* The axes of idle pairs are kept in single precision, so their length may be this much. */
-#define AXIS_LENGTH (1 + 0x1p-20)
-
-/* After so many radii, a travel starts again from 0: else it would swallow small steps. */
-#define MAX_TRAVEL 1e5
-
 typedef struct body_pass {
     po_step *step;
-    /* No half-space has moved at a point x by more than slide + tilt |x - pivot|. */
-    po_vec pivot;
-    double slide, tilt;
-    double share; /* Of its room that a body may have used. */
-    bool has_planes;
+    po_motion motion;
     atomic_bool planes_changed; /* A half-space is new, or in another group. */
 } body_pass;
 
-/* Leaves the quaternion fit to be squared. */
-static inline po_status read_body(const po_step *step, size_t index, const po_scene_shape **shape,
-                                  po_body *body)
+/* NULL for a wrong index. */
+static inline const po_scene_shape *checked_shape(const po_step *step, size_t body)
 {
-    if (PO_UNLIKELY(step->bodies.shapes[index] >= step->scene->shapes.count ||
-                    !(*shape = po_shape_of_body(step, index))->serial))
-        return PO_ERROR_SHAPE_INDEX;
+    if (PO_UNLIKELY(step->bodies.shapes[body] >= step->scene->shapes.count))
+        return NULL;
+    const po_scene_shape *shape = po_shape_of_body(step, body);
+    return shape->serial ? shape : NULL;
+}
+
+/* False unless the body is a half-space with a valid pose. Leaves the quaternion fit to be squared. */
+static bool read_plane(const po_step *step, size_t index, po_body *body)
+{
+    const po_scene_shape *shape = checked_shape(step, index);
     const po_pose *pose = &step->bodies.poses[index];
-    *body = (po_body){po_vec_at(pose->position),
-                      {pose->rotation[0], po_vec_at(pose->rotation + 1)},
-                      pose->scale,
-                      (*shape)->extent};
-    if (PO_UNLIKELY(!po_is_ordinary(body))) {
-        const po_status status = po_body_status((*shape)->convex, pose);
-        if (status != PO_OK)
-            return status;
-        po_sanitize(body, true);
-    }
-    return PO_OK;
+    if (!shape || shape->kind != PO_IS_HALF_SPACE || po_pose_status(pose) != PO_OK)
+        return false;
+    *body = (po_body){po_vec_at(pose->position), {pose->rotation[0], po_vec_at(pose->rotation + 1)}, 1, 1};
+    po_sanitize(body, true);
+    return true;
 }
 
 /* Renumbers the list of half-spaces, and bounds their motion. A point's height n . (x - p) changes by
@@ -57,135 +46,140 @@ static void follow_planes(body_pass *pass)
 {
     const po_step *step = pass->step;
     po_scene *scene = step->scene;
+    po_motion *motion = &pass->motion;
     const size_t count = step->restart ? 0 : scene->plane_count;
     scene->plane_count = 0;
     for (size_t k = 0; k < count; ++k) {
         const uint32_t old = scene->planes.items[k],
                        now = step->renumbered ? scene->new_index.items[old] : old;
-        const po_scene_shape *shape;
         po_body body;
-        if (now == PO_NONE || read_body(step, now, &shape, &body) != PO_OK || shape->kind != PO_IS_HALF_SPACE)
+        if (now == PO_NONE || !read_plane(step, now, &body))
             continue;
         if (scene->plane_count == 0)
-            pass->pivot = body.position;
+            po_put_vec(motion->pivot, body.position);
         scene->planes.items[scene->plane_count++] = now;
         const po_vec normal = po_plane_normal(body.rotation);
         const po_vec turn = po_sub(normal, po_plane_normal(scene->tracks.items[now].rotation)),
                      last = scene->last_balls.items[old].centre;
-        const po_vec shift = po_sub(body.position, last), arm = po_sub(pass->pivot, last);
+        const po_vec shift = po_sub(body.position, last), arm = po_sub(po_vec_at(motion->pivot), last);
         const double slide = fabs(po_dot(turn, arm) - po_dot(normal, shift)) +
                              PO_CENTRE_ROUNDING * (po_norm1(shift) + po_norm1(turn) * po_norm1(arm));
-        pass->slide = po_max(pass->slide, slide);
-        pass->tilt = po_max(pass->tilt, po_length(turn));
+        motion->slide = po_max(motion->slide, slide);
+        motion->tilt = po_max(motion->tilt, po_length(turn));
     }
-    pass->has_planes = scene->plane_count > 0;
-}
-
-/* R c = c + 2 v x (v x c + w c) / |q|^2. */
-static inline po_vec centre_of(const po_body *body, double per_square, po_vec own)
-{
-    const po_quaternion q = body->rotation;
-    const po_vec turn = po_cross(q.v, po_add_scaled(po_cross(q.v, own), q.w, own));
-    return po_add_scaled(body->position, body->size, po_add_scaled(own, 2 * per_square, turn));
-}
-
-/* The flags of a finite body that was there at the last step, with the same shape. */
-static inline unsigned follow(const body_pass *pass, const po_scene_shape *shape, const po_body *body,
-                              double per_square, const po_ball *last, po_track *track, po_ball *ball)
-{
-    /* A turn by t moves a point at distance r by 2 r sin(t / 2), and sin(t / 2) is the length of the vector
-     * part of the relative unit quaternion. */
-    const po_vec turn = po_relative_rotation(body->rotation, track->rotation).v;
-    const double sine = sqrt(po_dot(turn, turn) * per_square * track->per_square);
-    const double radius = body->size * shape->radius;
-    const double rounding =
-        PO_CENTRE_ROUNDING * (po_norm1(body->position) + body->size * shape->extent + last->travel);
-    const double growth = fabs(radius - track->radius) + rounding;
-    ball->travel = last->travel + AXIS_LENGTH * (2 * sine * body->size * shape->lever + growth);
-    if (PO_UNLIKELY(ball->travel > MAX_TRAVEL * radius))
-        return PO_RENEWED | PO_SEARCHED;
-
-    const po_step *step = pass->step;
-    const po_vec centre = step->strain_norm > 0 ? po_in_reference(step, ball->centre) : ball->centre;
-    const po_vec drift = po_sub(centre, track->anchor);
-    const double room =
-        pass->share * (track->allowance - po_bulk(step, radius, shape->slender, ball) - rounding);
-    unsigned flags = room < 0 || po_dot(drift, drift) > room * room ? PO_SEARCHED : 0;
-    if (pass->has_planes) {
-        track->clearance -= po_norm1(po_sub(ball->centre, last->centre)) + growth + pass->slide +
-                            pass->tilt * po_norm1(po_sub(ball->centre, pass->pivot));
-        flags |= track->clearance <= 0 ? PO_NEAR_PLANE : 0;
-    }
-    return flags;
+    motion->has_planes = scene->plane_count > 0;
 }
 
 /* The flags of a half-space. */
-PO_NOINLINE unsigned follow_plane(body_pass *pass, const po_body *body, const po_track *track, bool is_same)
+PO_NOINLINE unsigned follow_plane(body_pass *pass, size_t index, bool is_same)
 {
-    if (!is_same) {
+    po_body body;
+    if (!is_same || !read_plane(pass->step, index, &body)) {
         atomic_store(&pass->planes_changed, true);
         return PO_RENEWED | PO_SEARCHED;
     }
-    return po_norm1(po_sub(po_plane_normal(body->rotation), po_plane_normal(track->rotation))) > 0 ? PO_TILTED
-                                                                                                   : 0;
+    const po_vec last = po_plane_normal(pass->step->scene->tracks.items[index].rotation);
+    return po_norm1(po_sub(po_plane_normal(body.rotation), last)) > 0 ? PO_TILTED : 0;
 }
 
-static inline void track_body(body_pass *pass, size_t i, const po_scene_shape *shape, const po_body *body)
+/* The flags of a half-space, or of a body that is not as it was. One without a past gets a track of zeros. */
+PO_NOINLINE unsigned note_change(body_pass *pass, size_t i, const po_scene_shape *shape, uint32_t old,
+                                 uint32_t group)
 {
     const po_step *step = pass->step;
-    const po_scene *scene = step->scene;
-    const uint32_t old = scene->stale ? PO_NONE : po_old_index(step, i);
-    const uint32_t group = step->bodies.groups ? step->bodies.groups[i] : 0;
-    const po_quaternion q = body->rotation;
-    const double per_square = 1 / po_dot_plus(q.v, q.v, q.w * q.w);
-    po_track *track = &scene->tracks.items[i];
-    po_ball ball = {centre_of(body, per_square, shape->centre), 0};
+    po_track *track = &step->scene->tracks.items[i];
     const bool is_reshaped = old != PO_NONE && track->serial != shape->serial;
     const bool is_fresh = old == PO_NONE || step->restart, is_same = !is_fresh && !is_reshaped;
-    unsigned flags = PO_RENEWED | PO_SEARCHED;
-    if (PO_UNLIKELY(shape->kind == PO_IS_HALF_SPACE))
-        flags = follow_plane(pass, body, track, is_same && track->group == group);
-    else if (is_same)
-        flags = follow(pass, shape, body, per_square, &scene->last_balls.items[old], track, &ball) |
-                (track->group == group ? 0 : PO_SEARCHED);
-    if (PO_UNLIKELY(flags & PO_RENEWED))
-        ball.travel = 0;
-    if (PO_UNLIKELY(is_fresh))
-        scene->proxies.items[i] = (po_proxy){.leaf = PO_NONE};
-    track->rotation = q;
-    track->per_square = per_square;
-    track->radius = body->size * shape->radius;
-    track->serial = shape->serial;
+    unsigned flags = is_same ? PO_SEARCHED : PO_RENEWED | PO_SEARCHED;
+    if (shape->kind == PO_IS_HALF_SPACE)
+        flags = follow_plane(pass, i, is_same && track->group == group);
+    if (is_fresh)
+        step->scene->proxies.items[i] = (po_proxy){.leaf = PO_NONE};
+    if (!is_same)
+        *track = (po_track){.serial = shape->serial};
     track->group = group;
-    scene->balls.items[i] = ball;
-    scene->backend_shapes.items[i] = shape->index;
-    scene->body_flags.items[i] = (uint8_t)(flags | shape->kind | (is_reshaped ? PO_RESHAPED : 0));
+    return flags | (is_reshaped ? PO_RESHAPED : 0);
 }
 
-static inline void fetch_body(const po_step *step, size_t i)
+/* Gives the bodies the flags that do not depend on their motion, and lists them for the kernel, up to one
+ * with a wrong shape. Returns a bit for each whose motion tells nothing. */
+static uint64_t list_bodies(body_pass *pass, size_t first, int32_t count, po_moving_bodies *moving)
 {
-    __builtin_prefetch(&step->bodies.poses[i]);
-    __builtin_prefetch(&step->scene->tracks.items[i]);
-    __builtin_prefetch(&step->scene->tracks.items[i].allowance);
-    __builtin_prefetch(&step->scene->last_balls.items[i]);
-    __builtin_prefetch(&step->scene->balls.items[i]);
+    static const po_row no_ball = {0, 0, 0, 0};
+    const po_step *step = pass->step;
+    const po_scene *scene = step->scene;
+    uint64_t unfollowed = 0;
+    for (moving->count = 0; moving->count < count; ++moving->count) {
+        const size_t k = (size_t)moving->count, i = first + k;
+        const po_scene_shape *shape = checked_shape(step, i);
+        if (PO_UNLIKELY(!shape))
+            break;
+        const uint32_t old = scene->stale ? PO_NONE : po_old_index(step, i);
+        const uint32_t group = step->bodies.groups ? step->bodies.groups[i] : 0;
+        const po_track *track = &scene->tracks.items[i];
+        unsigned flags = shape->kind;
+        if (PO_UNLIKELY(old == PO_NONE || step->restart || flags == PO_IS_HALF_SPACE ||
+                        track->serial != shape->serial || track->group != group)) {
+            flags |= note_change(pass, i, shape, old, group);
+            unfollowed |= (uint64_t)((flags & (PO_RENEWED | PO_IS_HALF_SPACE)) != 0) << k;
+        }
+        moving->shapes[k] = &shape->centre.x;
+        moving->last_balls[k] = flags & PO_RENEWED ? &no_ball : (const po_row *)&scene->last_balls.items[old];
+        moving->slender[k] = shape->slender;
+        scene->backend_shapes.items[i] = shape->index;
+        scene->body_flags.items[i] = (uint8_t)flags;
+        __builtin_prefetch(&step->bodies.poses[i]);
+        __builtin_prefetch(track + (i + PO_MOTION_BATCH < step->bodies.count ? PO_MOTION_BATCH : 0));
+    }
+    return unfollowed;
+}
+
+static void add_flags(uint8_t *flags, uint64_t bodies, unsigned added)
+{
+    for (; bodies; bodies &= bodies - 1)
+        flags[PO_LOWEST_BIT(bodies)] |= (uint8_t)added;
+}
+
+/* False, with the body blamed, if one is invalid. */
+static bool track_batch(body_pass *pass, size_t first, int32_t count)
+{
+    po_step *step = pass->step;
+    const po_scene *scene = step->scene;
+    po_moving_bodies moving;
+    moving.poses = step->bodies.poses + first;
+    moving.tracks = (double *)(scene->tracks.items + first);
+    moving.track_size = sizeof(po_track) / sizeof(double);
+    moving.balls = (po_row *)(scene->balls.items + first);
+    const uint64_t unfollowed = list_bodies(pass, first, count, &moving);
+    if (moving.count < count)
+        po_blame(step, first + (size_t)moving.count, PO_ERROR_SHAPE_INDEX);
+    if (moving.count == 0)
+        return false;
+    scene->kernels->follow_bodies(&pass->motion, &moving);
+    for (uint64_t left = moving.unusual; left; left &= left - 1) {
+        const size_t i = first + (size_t)PO_LOWEST_BIT(left);
+        const po_status status = po_body_status(po_shape_of_body(step, i)->convex, &step->bodies.poses[i]);
+        if (status != PO_OK) {
+            po_blame(step, i, status);
+            return false;
+        }
+    }
+    uint8_t *flags = scene->body_flags.items + first;
+    add_flags(flags, moving.renewed & ~unfollowed, PO_RENEWED | PO_SEARCHED);
+    add_flags(flags, moving.searched & ~unfollowed, PO_SEARCHED);
+    add_flags(flags, moving.near_plane & ~unfollowed, PO_NEAR_PLANE);
+    for (uint64_t left = moving.renewed | unfollowed; left; left &= left - 1)
+        scene->balls.items[first + (size_t)PO_LOWEST_BIT(left)].travel = 0;
+    return moving.count == count;
 }
 
 static void track_range(void *context, size_t first, size_t end, size_t thread)
 {
     (void)thread;
-    body_pass *pass = context;
-    for (size_t i = first; i < end; ++i) {
-        fetch_body(pass->step, i + FETCHED_AHEAD < end ? i + FETCHED_AHEAD : i);
-        const po_scene_shape *shape;
-        po_body body;
-        const po_status status = read_body(pass->step, i, &shape, &body);
-        if (PO_UNLIKELY(status != PO_OK)) {
-            po_blame(pass->step, i, status);
-            return;
-        }
-        track_body(pass, i, shape, &body);
-    }
+    while (
+        first < end &&
+        track_batch(context, first, end - first < PO_MOTION_BATCH ? (int32_t)(end - first) : PO_MOTION_BATCH))
+        first += PO_MOTION_BATCH;
 }
 
 /* Lists the half-spaces anew. Any body may be near a new one. */
@@ -222,7 +216,10 @@ static void list_searched(const po_step *step)
 
 po_status po_track_bodies(po_step *step)
 {
-    body_pass pass = {.step = step, .share = step->scene->step_number % BURST_PERIOD == 0 ? EARLY_SHARE : 1};
+    body_pass pass = {.step = step,
+                      .motion = {.strain_norm = step->strain_norm,
+                                 .share = step->scene->step_number % BURST_PERIOD == 0 ? EARLY_SHARE : 1}};
+    memcpy(pass.motion.strain, &step->strain, sizeof pass.motion.strain);
     follow_planes(&pass);
     po_for(step, step->bodies.count, BODIES_A_TASK, track_range, &pass);
     if (po_fault_status(step) != PO_OK)

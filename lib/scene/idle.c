@@ -126,16 +126,6 @@ void po_screen_pair(po_screen *screen, size_t index)
         po_screen_flush(screen);
 }
 
-/* `change` is the cell's edges less the reference's, or NULL if they are the same. */
-static inline bool axis_holds(const po_ball *balls, const po_idle_pair *pair, const po_vec *change)
-{
-    const po_ball *a = &balls[pair->key.a], *b = &balls[pair->key.b];
-    po_vec offset = po_sub(b->centre, a->centre);
-    if (change)
-        offset = po_add(offset, po_lattice_vector(change, pair->key.image));
-    return po_dot(vector_of(pair), offset) - (a->travel + b->travel) > pair->limit;
-}
-
 static bool offset_holds(const po_step *step, const po_idle_pair *pair)
 {
     const po_ball *balls = step->scene->balls.items;
@@ -158,26 +148,22 @@ static void renumber(const po_scene *scene, size_t first, size_t end)
     }
 }
 
-/* A bit for each of up to 64 pairs that is due or has a flag. With no branch and no store, the loads of many
- * pairs overlap. */
-PO_INLINE uint64_t notable_pairs(const po_scene *scene, size_t first, size_t end, const po_vec *change)
+/* A bit for each pair that has a body with a flag. It also fetches later pairs. */
+static uint64_t flagged_pairs(const po_scene *scene, size_t first, int32_t count)
 {
-    const po_idle_pair *pairs = scene->idle.pairs.items;
-    const po_ball *balls = scene->balls.items;
+    const po_idle_pair *pairs = scene->idle.pairs.items + first;
     const uint8_t *flags = scene->body_flags.items;
-    const size_t count = scene->idle.count;
-    uint64_t notable = 0;
-    for (size_t i = first; i < end; ++i) {
-        const po_pair_key *key = &pairs[i].key;
-        const bool is_due = !axis_holds(balls, &pairs[i], change);
-        notable |= (uint64_t)((flags[key->a] | flags[key->b] | is_due) != 0) << (i - first);
-        __builtin_prefetch(&pairs[i + FETCHED_AHEAD < count ? i + FETCHED_AHEAD : i]);
+    const ptrdiff_t ahead = first + PO_MOTION_BATCH + FETCHED_AHEAD < scene->idle.count ? FETCHED_AHEAD : 0;
+    uint64_t flagged = 0;
+    for (const po_idle_pair *pair = pairs + count; pair-- > pairs;) {
+        flagged = 2 * flagged + ((flags[pair->key.a] | flags[pair->key.b]) != 0);
+        __builtin_prefetch(pair + ahead);
     }
-    return notable;
+    return flagged;
 }
 
-/* Returns whether the pair is recalled. */
-static bool attend_to(po_screen *screen, size_t index, const po_vec *change)
+/* `is_due` is what the kernel found. Returns whether the pair is recalled. */
+static bool attend_to(po_screen *screen, size_t index, bool is_due)
 {
     const po_scene *scene = screen->step->scene;
     const po_idle_pair *pair = &scene->idle.pairs.items[index];
@@ -188,8 +174,7 @@ static bool attend_to(po_screen *screen, size_t index, const po_vec *change)
     }
     const bool recalled = po_is_recalled(flags);
     scene->idle.marks.items[index] = recalled ? PO_RECALLED : 0;
-    if (has_axis(flags) ? !axis_holds(scene->balls.items, pair, change)
-                        : flags & PO_TILTED || !offset_holds(screen->step, pair))
+    if (has_axis(flags) ? is_due : flags & PO_TILTED || !offset_holds(screen->step, pair))
         po_screen_pair(screen, index);
     return recalled;
 }
@@ -202,19 +187,20 @@ static void scan_range(void *context, size_t first, size_t end, size_t thread)
     po_vec change[3];
     for (int k = 0; k < 3; ++k)
         change[k] = po_sub(step->cell.edges[k], scene->reference.edges[k]);
-    const bool strained = step->strain_norm > 0;
     po_screen screen;
     po_screen_start(&screen, step, &scene->idle);
     size_t recalled = 0;
     memset(scene->idle.marks.items + first, 0, end - first);
-    for (; first < end; first += 64) {
-        const size_t last = end - first < 64 ? end : first + 64;
+    for (; first < end; first += PO_MOTION_BATCH) {
+        const int32_t count = end - first < PO_MOTION_BATCH ? (int32_t)(end - first) : PO_MOTION_BATCH;
         if (step->renumbered)
-            renumber(scene, first, last);
-        for (uint64_t notable = strained ? notable_pairs(scene, first, last, change)
-                                         : notable_pairs(scene, first, last, NULL);
-             notable; notable &= notable - 1)
-            recalled += attend_to(&screen, first + PO_LOWEST_BIT(notable), strained ? change : NULL);
+            renumber(scene, first, first + (size_t)count);
+        const uint64_t flagged = flagged_pairs(scene, first, count);
+        const uint64_t due = scene->kernels->find_due_pairs(scene->idle.pairs.items + first, count,
+                                                            (const po_row *)scene->balls.items,
+                                                            step->strain_norm > 0 ? &change->x : NULL);
+        for (uint64_t left = flagged | due; left; left &= left - 1)
+            recalled += attend_to(&screen, first + PO_LOWEST_BIT(left), due >> PO_LOWEST_BIT(left) & 1);
     }
     po_screen_flush(&screen);
     atomic_fetch_add(&step->recalled, recalled);

@@ -15,23 +15,17 @@
 
 #include "backend.h"
 #include "cell.h"
-#include "cpu/kernels.h"
+#include "cpu/motion.h"
 #include "index_table.h"
 #include "resident_set.h"
 #include "shapes.h"
 #include "slots.h"
 #include "spatial/bvh.h"
 
-/* Bounds the rounding of a centre and of the sums that it enters, as a part of the lengths in them. */
-#define PO_CENTRE_ROUNDING 0x1p-46
-
-/* A body's flags at one step, beside its shape's kind. */
+/* A body's flags at one step, beside its shape's kind and those of cpu/motion.h. */
 enum {
-    PO_SEARCHED = 4,   /* All its pairs are found anew. */
-    PO_NEAR_PLANE = 8, /* Its pairs with half-spaces are. */
-    PO_RENEWED = 16,   /* It is new, or as good as new: what its pairs knew is void. Implies PO_SEARCHED. */
-    PO_TILTED = 32,    /* A half-space whose normal has changed. */
-    PO_RESHAPED = 64   /* It has another shape, so its caches are void too. Implies PO_RENEWED. */
+    PO_TILTED = 32,  /* A half-space whose normal has changed. */
+    PO_RESHAPED = 64 /* It has another shape, so its caches are void too. Implies PO_RENEWED. */
 };
 
 /* A pair's mark at one step. */
@@ -58,6 +52,17 @@ typedef struct po_track {
     uint32_t serial, group;
 } po_track;
 
+#define PO_IS_DOUBLE_AT(type, member, index) (offsetof(type, member) == (index) * sizeof(double))
+
+_Static_assert(PO_IS_DOUBLE_AT(po_scene_shape, radius, PO_SHAPE_RADIUS) &&
+                   PO_IS_DOUBLE_AT(po_scene_shape, lever, PO_SHAPE_LEVER) &&
+                   PO_IS_DOUBLE_AT(po_scene_shape, extent, PO_SHAPE_LEVER + 1) &&
+                   PO_IS_DOUBLE_AT(po_track, per_square, PO_TRACK_PER_SQUARE) &&
+                   PO_IS_DOUBLE_AT(po_track, anchor, PO_TRACK_ANCHOR) &&
+                   PO_IS_DOUBLE_AT(po_track, clearance, PO_TRACK_CLEARANCE) &&
+                   sizeof(po_ball) == sizeof(po_row),
+               "the kernels read these as plain doubles");
+
 /* In the reference cell. */
 typedef struct po_proxy {
     po_vec centre; /* The track's anchor, less `wrap` edges. */
@@ -77,22 +82,6 @@ typedef struct po_proxy_box {
     po_quaternion frame;
     po_vec half;
 } po_proxy_box;
-
-/* B's image lies `image` edges of the cell from B. A has the lower id. */
-typedef struct po_pair_key {
-    uint32_t a, b;
-    int32_t image[3];
-} po_pair_key;
-
-/* With d the offset from A's centre to that of B's image, and T the sum of their travels, it is apart while
- * - of two convex bodies: vector . d - T > limit, where `vector` is an axis that separated them;
- * - of any others: -|d - vector| - T > limit, where `vector` is what d was.
- * The first has the image's offset in the reference cell folded into its limit, to spare the scan that. */
-typedef struct po_idle_pair {
-    po_pair_key key;
-    float vector[3];
-    double limit;
-} po_idle_pair;
 
 typedef PO_ARRAY(uint8_t) po_bytes;
 typedef PO_ARRAY(po_ball) po_balls;

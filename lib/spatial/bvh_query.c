@@ -22,19 +22,34 @@ static inline double size_of(const po_bvh_node *node)
     return size.x + size.y + size.z;
 }
 
-/* Positive if the boxes are apart. */
-static inline double box_gap(const po_aabb *a, const po_aabb *b)
+typedef double two_doubles __attribute__((vector_size(16), aligned(8), may_alias));
+typedef int64_t two_masks __attribute__((vector_size(16)));
+
+/* What a box's six numbers must be at most, at least, or one of each, two at a time, for it to meet another.
+ */
+typedef struct box_limits {
+    two_doubles most, mixed, least;
+} box_limits;
+
+static inline box_limits limits_of(const po_aabb *box)
 {
-    const po_vec gaps = po_max_vec(po_sub(a->low, b->high), po_sub(b->low, a->high));
-    return po_max(po_max(gaps.x, gaps.y), gaps.z);
+    return (box_limits){{box->high.x, box->high.y}, {box->high.z, -box->low.x}, {box->low.y, box->low.z}};
+}
+
+static inline uint64_t is_within(const po_aabb *box, const box_limits *limits)
+{
+    const two_doubles *twos = (const two_doubles *)box;
+    const two_masks holds = (twos[0] <= limits->most) & (twos[1] * (two_doubles){1, -1} <= limits->mixed) &
+                            (limits->least <= twos[2]);
+    return (uint64_t)(holds[0] & holds[1] & 1);
 }
 
 int32_t po_bvh_collect(const po_bvh *bvh, const po_aabb *box, int32_t items[PO_BVH_MAX_COLLECTED])
 {
     enum { GROUP = 32 };
     const po_bvh_node *nodes = bvh->nodes;
-    const po_aabb sought = *box;
-    if (bvh->count == 0 || box_gap(&nodes[0].box, &sought) > 0)
+    const box_limits sought = limits_of(box);
+    if (bvh->count == 0 || !is_within(&nodes[0].box, &sought))
         return 0;
     int32_t queue[PO_BVH_MAX_COLLECTED]; /* Of inner nodes that meet the box. */
     int32_t queued = bvh->count > 1, found = !queued;
@@ -48,8 +63,7 @@ int32_t po_bvh_collect(const po_bvh *bvh, const po_aabb *box, int32_t items[PO_B
         for (const int32_t end = po_min_int(next + GROUP, queued); next < end; ++next, count += 2) {
             const int32_t left = children[count] = queue[next] + 1;
             const int32_t right = children[count + 1] = po_bvh_right_child(nodes, left - 1);
-            meeting |= (uint64_t)((box_gap(&nodes[left].box, &sought) <= 0) +
-                                  2 * (box_gap(&nodes[right].box, &sought) <= 0))
+            meeting |= (is_within(&nodes[left].box, &sought) + 2 * is_within(&nodes[right].box, &sought))
                        << count;
             leaves |= (uint64_t)((nodes[left].count == 1) + 2 * (nodes[right].count == 1)) << count;
         }

@@ -27,8 +27,9 @@ enum {
     PO_CACHE_VERTICES = 29, /* With their 2 n - 4 triangles they fill the cache. */
     PO_CACHE_TRIANGLES = 2 * PO_CACHE_VERTICES - 4,
     PO_CACHE_WORDS = 28,
-    PO_ID_OWN_BITS = 16, /* A feature id: an edge or a vertex, then a face of the other body. */
-    PO_CORNER_BITS = 5,  /* A triangle: three indices of vertices, and then its body. */
+    PO_ID_OWN_BITS = 16,    /* A feature id: an edge or a vertex, then a face of the other body. */
+    PO_MAX_SHORT_ID = 0xff, /* See po_has_short_ids. */
+    PO_CORNER_BITS = 5,     /* A triangle: three indices of vertices, and then its body. */
     PO_TRIANGLE_BODY_SHIFT = 3 * PO_CORNER_BITS
 };
 
@@ -129,12 +130,12 @@ PO_INLINE uint32_t po_pack_feature_id(int32_t own, int32_t face)
  * look-up. A larger shape's edge is named by a half-edge. */
 PO_INLINE bool po_has_short_ids(po_shape_ref shape)
 {
-    return shape->vertices.count <= 0xff;
+    return shape->vertices.count <= PO_MAX_SHORT_ID;
 }
 
 PO_INLINE int32_t po_pack_ends(int32_t from, int32_t to)
 {
-    return from | to << 8;
+    return from + to * (PO_MAX_SHORT_ID + 1);
 }
 
 /* A half-edge's part of a feature id. */

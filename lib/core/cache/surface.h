@@ -21,7 +21,7 @@
 typedef struct po_cached_surface {
     po_validation validation;
     PO_GLOBAL const po_cache_data *caches[PO_LANES];
-    uint32_t starts[PO_LANES]; /* Of the present list, among the ids. */
+    PO_GLOBAL const uint32_t *ids[PO_LANES]; /* Those of the present run. */
     int32_t longest[PO_VERTEX_LISTS];
     int32_t count;             /* Of the points so far. */
     bool alike;                /* All lanes have the same header. */
@@ -43,7 +43,7 @@ PO_INLINE void po_open_surfaces(po_cached_surface *s, const po_job *const jobs[P
             s->caches[i] = &empty;
 #endif
         }
-        s->starts[i] = 0;
+        s->ids[i] = s->caches[i]->body.ids;
         differences |= s->caches[i]->head.header_word ^ s->caches[0]->head.header_word;
     }
     s->alike = !differences;
@@ -70,22 +70,18 @@ typedef struct po_vertex_list {
     const po_transform *to_other;
     po_real tolerance;
     const po_job *const *jobs;
-    int list;
 } po_vertex_list;
 
 PO_NOINLINE void po_examine_run(po_cached_surface *s, const po_vertex_list *l, const po_vertex_run *run,
-                                int32_t first, int lanes)
+                                const int32_t counts[PO_LANES], bool of_crossings, int lanes)
 {
-    const bool of_crossings = l->list < PO_VERTICES_OF_A;
     PO_EACH_LANE_OF (i, lanes) {
         const po_shape_ref other = l->opponents.other[i];
-        const int32_t count =
-            po_min_int(po_list_length(&s->caches[i]->head.header, l->list) - first, PO_VERTEX_RUN);
-        for (int32_t k = 0; k < count; ++k) {
+        for (int32_t k = 0; k < counts[i]; ++k) {
             const bool scanned =
                 po_examine_vertex(&s->validation, run, k, i, other, PO_LANE(l->tolerance, i), of_crossings);
             if (scanned && !of_crossings && s->renews && (s->validation.good & ~s->validation.flush) >> i & 1)
-                po_renew_face(l->jobs[i], s->starts[i] + (uint32_t)(first + k), other,
+                po_renew_face(l->jobs[i], (uint32_t)(s->ids[i] - s->caches[i]->body.ids) + (uint32_t)k, other,
                               po_lane_of(run->points[k], i));
         }
     }
@@ -106,34 +102,28 @@ PO_INLINE po_vec po_recompute_vertex(const po_vertex_list *l, bool is_crossing, 
     return c.point;
 }
 
-/* Step 1 for a run of a list. A lane that has run out reads on. It then seems doubtful, but has nothing more
- * to examine. */
-PO_INLINE void po_validate_run(po_cached_surface *s, const po_vertex_list *l, int32_t first, int32_t count,
-                               int body, bool of_crossings)
+/* Step 1 for a run of a list. Returns the doubtful lanes. A lane that has run out reads on, and then seems
+ * doubtful, but has nothing more to examine. */
+PO_INLINE int po_validate_run(po_cached_surface *s, const po_vertex_list *l, int32_t count, int body,
+                              bool of_crossings, po_vertex_run *run)
 {
-    po_vertex_run run;
-    PO_EACH_LANE (i)
-        po_resolve_ids(&run, i,
-                       s->caches[i]->body.ids + (s->starts[i] + (uint32_t)first) % (1U << PO_CORNER_BITS),
-                       count, l->opponents.own[i], l->opponents.other[i], of_crossings);
+    po_resolve_ids(&l->opponents, s->ids, count, of_crossings, run);
     po_surface_points *points = s->points;
     po_real least = po_splat(PO_HUGE);
     for (po_index k = 0, next = s->count; k < count; ++k) {
-        const po_vec own = po_recompute_vertex(l, of_crossings, &run, k);
-        po_set_surface_point(points, next + k, po_snap(body ? own : run.points[k], po_splat(1)));
-        least = po_min(least, run.clearances[k]);
+        const po_vec own = po_recompute_vertex(l, of_crossings, run, k);
+        po_set_surface_point(points, next + k, po_snap(body ? own : run->points[k], po_splat(1)));
+        least = po_min(least, run->clearances[k]);
     }
     s->count += count;
-    const int doubtful = po_doubtful_lanes(&s->validation, &run, count, &l->opponents, least, l->tolerance);
-    if (PO_UNLIKELY(doubtful))
-        po_examine_run(s, l, &run, first, doubtful);
+    return po_doubtful_lanes(&s->validation, run, count, &l->opponents, least, l->tolerance);
 }
 
 /* Each list's is compiled apart, so that its loops have the registers to themselves. */
 #define PO_VALIDATE_RUN(name, list)                                                                          \
-    PO_NOINLINE void name(po_cached_surface *s, const po_vertex_list *l, int32_t first, int32_t count)       \
+    PO_NOINLINE int name(po_cached_surface *s, const po_vertex_list *l, int32_t count, po_vertex_run *run)   \
     {                                                                                                        \
-        po_validate_run(s, l, first, count, (list) % 2, (list) < PO_VERTICES_OF_A);                          \
+        return po_validate_run(s, l, count, (list) % 2, (list) < PO_VERTICES_OF_A, run);                     \
     }
 
 PO_VALIDATE_RUN(po_validate_crossings_of_a, PO_CROSSINGS_OF_A)
@@ -141,20 +131,26 @@ PO_VALIDATE_RUN(po_validate_crossings_of_b, PO_CROSSINGS_OF_B)
 PO_VALIDATE_RUN(po_validate_vertices_of_a, PO_VERTICES_OF_A)
 PO_VALIDATE_RUN(po_validate_vertices_of_b, PO_VERTICES_OF_B)
 
-PO_INLINE void po_validate_list(po_cached_surface *s, po_vertex_list *l, int list)
+PO_INLINE void po_validate_list(po_cached_surface *s, const po_vertex_list *l, int list)
 {
-    if (s->longest[list] == 0)
-        return;
-    l->list = list;
     for (int32_t first = 0; first < s->longest[list]; first += PO_VERTEX_RUN) {
         const int32_t count = po_min_int(s->longest[list] - first, PO_VERTEX_RUN);
-        list == PO_CROSSINGS_OF_A   ? po_validate_crossings_of_a(s, l, first, count)
-        : list == PO_CROSSINGS_OF_B ? po_validate_crossings_of_b(s, l, first, count)
-        : list == PO_VERTICES_OF_A  ? po_validate_vertices_of_a(s, l, first, count)
-                                    : po_validate_vertices_of_b(s, l, first, count);
+        po_vertex_run run;
+        const int doubtful = list == PO_CROSSINGS_OF_A   ? po_validate_crossings_of_a(s, l, count, &run)
+                             : list == PO_CROSSINGS_OF_B ? po_validate_crossings_of_b(s, l, count, &run)
+                             : list == PO_VERTICES_OF_A  ? po_validate_vertices_of_a(s, l, count, &run)
+                                                         : po_validate_vertices_of_b(s, l, count, &run);
+        int32_t counts[PO_LANES];
+        PO_EACH_LANE (i)
+            counts[i] = count;
+        for (int i = 0; !s->alike && i < PO_LANES; ++i)
+            counts[i] =
+                po_max_int(po_min_int(po_list_length(&s->caches[i]->head.header, list) - first, count), 0);
+        if (PO_UNLIKELY(doubtful))
+            po_examine_run(s, l, &run, counts, list < PO_VERTICES_OF_A, doubtful);
+        PO_EACH_LANE (i)
+            s->ids[i] += counts[i];
     }
-    PO_EACH_LANE (i)
-        s->starts[i] += (uint32_t)po_list_length(&s->caches[i]->head.header, list);
 }
 
 /* Step 1. */

@@ -68,53 +68,70 @@ PO_INLINE PO_GLOBAL const po_half_edge *po_clamped_half_edge(po_shape_ref shape,
     return po_half_edges_of(shape) + po_min_unsigned(index, (uint32_t)shape->half_edge_count - 1);
 }
 
-/* From one lane's feature ids to their rows. A whole run of ids must be readable. */
-PO_INLINE void po_resolve_ids(po_vertex_run *run, po_index lane, PO_GLOBAL const uint32_t *ids, int32_t count,
-                              po_shape_ref own, po_shape_ref other, bool of_crossings)
-{
-    enum { BYTE = 0xff };
-    if (PO_UNLIKELY(!po_has_short_ids(own))) {
-        for (int32_t k = 0; k < count; ++k) {
-            PO_GLOBAL const po_half_edge *edge = po_clamped_half_edge(own, po_id_own(ids[k]));
-            po_set_rows(run, lane, k, own, of_crossings ? (uint32_t)edge->from : po_id_own(ids[k]),
-                        (uint32_t)edge->to, other, po_id_face(ids[k]));
-        }
-        return;
-    }
-#if defined(PO_X86) && PO_WIDE >= 4
-    const __m256i all = _mm256_loadu_si256((const __m256i *)ids), row = _mm256_set1_epi32(BYTE << 5),
-                  ends = _mm256_min_epu8(all, _mm256_set1_epi8((char)own->vertices.count)),
-                  faces = _mm256_min_epu32(_mm256_srli_epi32(all, 16), _mm256_set1_epi32(other->last_face));
-    _mm256_storeu_si256((__m256i *)run->ends[0][lane], _mm256_slli_epi32(ends, 5) & row);
-    if (of_crossings)
-        _mm256_storeu_si256((__m256i *)run->ends[1][lane], _mm256_srli_epi32(ends, 3) & row);
-    _mm256_storeu_si256((__m256i *)run->face[lane], _mm256_slli_epi32(faces, 5));
-#else
-    for (int32_t k = 0; k < count; ++k)
-        po_set_rows(run, lane, k, own, ids[k] & BYTE, ids[k] >> 8 & BYTE, other, po_id_face(ids[k]));
-#endif
-}
-
 /* In each lane, the body whose edges and vertices are checked, and the faces of the other. */
 typedef struct po_opponents {
     const po_shape_ref *own, *other;
     PO_GLOBAL const po_row *planes[PO_LANES];
     PO_GLOBAL const po_border *borders[PO_LANES];
     int32_t border_blocks; /* The most of any lane. */
+    bool has_short_ids;    /* In all lanes. */
 } po_opponents;
 
 PO_INLINE void po_oppose(po_opponents *o, const po_shape_ref own[PO_LANES],
                          const po_shape_ref other[PO_LANES])
 {
-    int32_t blocks = 0;
+    int32_t blocks = 0, counts = 0;
     PO_EACH_LANE (i) {
         o->planes[i] = po_planes_of(other[i]);
         o->borders[i] = po_borders_of(other[i], 0);
         blocks = po_max_int(blocks, other[i]->border_blocks);
+        counts |= own[i]->vertices.count;
     }
     o->own = own;
     o->other = other;
     o->border_blocks = blocks;
+    o->has_short_ids = counts <= PO_MAX_SHORT_ID;
+}
+
+PO_NOINLINE void po_resolve_each_id(const po_opponents *o, PO_GLOBAL const uint32_t *const ids[PO_LANES],
+                                    int32_t count, bool of_crossings, po_vertex_run *run)
+{
+    for (po_index i = 0; i < PO_LANES; ++i) {
+        for (int32_t k = 0; k < count; ++k) {
+            uint32_t from = po_id_own(ids[i][k]), to = from / (PO_MAX_SHORT_ID + 1);
+            if (po_has_short_ids(o->own[i])) {
+                from &= PO_MAX_SHORT_ID;
+            } else if (of_crossings) {
+                PO_GLOBAL const po_half_edge *edge = po_clamped_half_edge(o->own[i], from);
+                from = (uint32_t)edge->from;
+                to = (uint32_t)edge->to;
+            }
+            po_set_rows(run, i, k, o->own[i], from, to, o->other[i], po_id_face(ids[i][k]));
+        }
+    }
+}
+
+/* From each lane's feature ids to their rows. A whole run of ids must be readable. */
+PO_INLINE void po_resolve_ids(const po_opponents *o, PO_GLOBAL const uint32_t *const ids[PO_LANES],
+                              int32_t count, bool of_crossings, po_vertex_run *run)
+{
+#if defined(PO_X86) && PO_WIDE >= 4
+    if (!PO_UNLIKELY(!o->has_short_ids)) {
+        const __m256i row = _mm256_set1_epi32(PO_MAX_SHORT_ID << 5);
+        PO_EACH_LANE (i) {
+            const __m256i all = _mm256_loadu_si256((const __m256i *)ids[i]),
+                          ends = _mm256_min_epu8(all, _mm256_set1_epi8((char)o->own[i]->vertices.count)),
+                          faces = _mm256_min_epu32(_mm256_srli_epi32(all, PO_ID_OWN_BITS),
+                                                   _mm256_set1_epi32(o->other[i]->last_face));
+            _mm256_storeu_si256((__m256i *)run->ends[0][i], _mm256_slli_epi32(ends, 5) & row);
+            if (of_crossings)
+                _mm256_storeu_si256((__m256i *)run->ends[1][i], _mm256_srli_epi32(ends, 8 - 5) & row);
+            _mm256_storeu_si256((__m256i *)run->face[i], _mm256_slli_epi32(faces, 5));
+        }
+        return;
+    }
+#endif
+    po_resolve_each_id(o, ids, count, of_crossings, run);
 }
 
 PO_INLINE po_vec po_gather_ends(const po_opponents *o, const po_vertex_run *run, po_index k, int end)

@@ -56,4 +56,15 @@ PO_INLINE po_single po_single_of(po_real x)
 #endif
 }
 
+PO_INLINE po_real po_double_of(po_single x)
+{
+#if defined(PO_X86) && PO_LANES == 4
+    return _mm256_cvtps_pd(x);
+#elif PO_LANES > 1
+    return __builtin_convertvector(x, po_real);
+#else
+    return x;
+#endif
+}
+
 #endif

@@ -46,7 +46,7 @@ PO_RARE po_status po_position_status(PO_GLOBAL const double *position)
     return longest <= PO_MAX_POSITION ? PO_OK : PO_ERROR_RANGE;
 }
 
-PO_RARE po_status po_body_status(po_shape_ref shape, PO_GLOBAL const po_pose *pose)
+PO_RARE po_status po_pose_status(PO_GLOBAL const po_pose *pose)
 {
     PO_GLOBAL const double *q = pose->rotation;
     if (!isfinite(q[0]) || !isfinite(q[1]) || !isfinite(q[2]) || !isfinite(q[3]) ||
@@ -54,12 +54,16 @@ PO_RARE po_status po_body_status(po_shape_ref shape, PO_GLOBAL const po_pose *po
         return PO_ERROR_ROTATION;
     if (!isfinite(pose->scale) || pose->scale <= 0)
         return PO_ERROR_SCALE;
-    if (!po_is_half_space(shape)) {
-        const double radius = pose->scale * shape->unit * shape->radius;
-        if (radius < PO_MIN_RADIUS || radius > PO_MAX_RADIUS)
-            return PO_ERROR_RANGE;
-    }
     return po_position_status(pose->position);
+}
+
+PO_RARE po_status po_body_status(po_shape_ref shape, PO_GLOBAL const po_pose *pose)
+{
+    const po_status status = po_pose_status(pose);
+    if (status == PO_ERROR_ROTATION || status == PO_ERROR_SCALE || po_is_half_space(shape))
+        return status;
+    const double radius = pose->scale * shape->unit * shape->radius;
+    return radius < PO_MIN_RADIUS || radius > PO_MAX_RADIUS ? PO_ERROR_RANGE : status;
 }
 
 PO_RARE po_status po_job_status(const po_job *job)
