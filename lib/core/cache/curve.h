@@ -87,9 +87,10 @@ PO_INLINE void po_take_step(po_validation *validation, const po_frame *frame, co
     const po_mask from_b = po_real_of(bodies) > 0;
     const po_real weight = po_real_of(counted);
     const po_transform to_other = po_to_other(&frame->a_to_b, &validation->b_to_a, from_b);
-    po_crossing c;
     po_oppose(&opponents, own, other);
-    po_find_crossing(&opponents, &run, 0, &to_other, &c);
+    const po_vec from = po_gather_ends(&opponents, &run, 0, 0), to = po_gather_ends(&opponents, &run, 0, 1);
+    const po_crossing c =
+        po_find_crossing(from, to, po_pull_back(&to_other, po_gather_faces(&opponents, &run, 0)));
     run.points[0] = po_transform_point(&to_other, c.point);
     run.clearances[0] = po_end_clearance(&c);
     const po_vec point = po_select_vec(from_b, c.point, run.points[0]);
@@ -106,7 +107,7 @@ PO_INLINE void po_take_step(po_validation *validation, const po_frame *frame, co
     }
     const po_rows beyond = po_gather_rows(planes);
     const po_vec own_apex = po_scale(beyond.w, beyond.v),
-                 own_middle = po_scale(po_splat(0.5), po_add(c.from, c.to));
+                 own_middle = po_scale(po_splat(0.5), po_add(from, to));
     const po_vec apex = po_select_vec(from_b, own_apex, po_transform_point(&frame->a_to_b, own_apex));
     /* The stars end at the middle of the edge. A's edge is inside ahead of the crossing, and B's behind. */
     po_add_wedge(total, po_select_vec(from_b, po_vec_splat(0, 0, 0), frame->a_to_b.offset), point,

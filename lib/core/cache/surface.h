@@ -87,18 +87,24 @@ PO_NOINLINE void po_examine_run(po_cached_surface *s, const po_vertex_list *l, c
     }
 }
 
-/* Recomputes the vertex k of a run, and returns it in its own body's coordinates. */
-PO_INLINE po_vec po_recompute_vertex(const po_vertex_list *l, bool is_crossing, po_vertex_run *run,
+/* Recomputes the vertex k of a run, and returns it in the frame. A crossing is found there, so either A's
+ * edge or A's face is brought to it. */
+PO_INLINE po_vec po_recompute_vertex(const po_vertex_list *l, int body, bool is_crossing, po_vertex_run *run,
                                      po_index k)
 {
-    po_crossing c;
-    if (is_crossing)
-        po_find_crossing(&l->opponents, run, k, l->to_other, &c);
-    else
-        c.point = po_gather_ends(&l->opponents, run, k, 0);
-    run->points[k] = po_transform_point(l->to_other, c.point);
-    run->clearances[k] = is_crossing ? po_end_clearance(&c)
-                                     : -po_height(po_gather_faces(&l->opponents, run, k), run->points[k]);
+    const po_vec own = po_gather_ends(&l->opponents, run, k, 0);
+    const po_rows face = po_gather_faces(&l->opponents, run, k);
+    if (!is_crossing) {
+        run->points[k] = po_transform_point(l->to_other, own);
+        run->clearances[k] = -po_height(face, run->points[k]);
+        return body ? own : run->points[k];
+    }
+    const po_vec to = po_gather_ends(&l->opponents, run, k, 1);
+    const po_crossing c = body ? po_find_crossing(own, to, po_pull_back(l->to_other, face))
+                               : po_find_crossing(po_transform_point(l->to_other, own),
+                                                  po_transform_point(l->to_other, to), face);
+    run->points[k] = body ? po_transform_point(l->to_other, c.point) : c.point;
+    run->clearances[k] = po_end_clearance(&c);
     return c.point;
 }
 
@@ -111,8 +117,8 @@ PO_INLINE int po_validate_run(po_cached_surface *s, const po_vertex_list *l, int
     po_surface_points *points = s->points;
     po_real least = po_splat(PO_HUGE);
     for (po_index k = 0, next = s->count; k < count; ++k) {
-        const po_vec own = po_recompute_vertex(l, of_crossings, run, k);
-        po_set_surface_point(points, next + k, po_snap(body ? own : run->points[k], po_splat(1)));
+        po_set_surface_point(points, next + k,
+                             po_snap(po_recompute_vertex(l, body, of_crossings, run, k), po_splat(1)));
         least = po_min(least, run->clearances[k]);
     }
     s->count += count;

@@ -152,20 +152,17 @@ PO_INLINE po_rows po_gather_faces(const po_opponents *o, const po_vertex_run *ru
 
 /* In each lane, where an edge of one body meets a face of the other. */
 typedef struct po_crossing {
-    po_vec from, to, point; /* In the coordinates of the edge's body. */
-    po_real start, end;     /* The heights of its ends above the face, in the other's lengths. */
+    po_vec point;
+    po_real start, end; /* The heights of its ends above the face, in the other's lengths. */
 } po_crossing;
 
 /* The point is |start| / (|start| + |end|) along the edge. */
-PO_INLINE void po_find_crossing(const po_opponents *o, const po_vertex_run *run, po_index k,
-                                const po_transform *to_other, po_crossing *c)
+PO_INLINE po_crossing po_find_crossing(po_vec from, po_vec to, po_rows plane)
 {
-    const po_rows plane = po_pull_back(to_other, po_gather_faces(o, run, k));
-    c->from = po_gather_ends(o, run, k, 0);
-    c->to = po_gather_ends(o, run, k, 1);
-    c->start = po_height(plane, c->from);
-    c->end = po_height(plane, c->to);
-    c->point = po_lerp(c->from, c->to, po_abs(c->start) / (po_abs(c->start) + po_abs(c->end) + PO_TINY));
+    const po_real start = po_height(plane, from), end = po_height(plane, to);
+    const po_crossing c = {po_lerp(from, to, po_abs(start) / (po_abs(start) + po_abs(end) + PO_TINY)), start,
+                           end};
+    return c;
 }
 
 /* The lesser distance of the edge's ends from the plane; negative if it does not cross. */

@@ -158,6 +158,38 @@ PO_INLINE void po_wide_gather(const double *const *from, int offset, po_wide *fi
     *second = PO_X86(unpackhi)(even, odd);
 }
 
+#if PO_WIDE >= 4
+/* Four doubles from each lane's address, by half as many loads as two of the above would take. */
+PO_INLINE void po_wide_gather_four(const double *const *from, int offset, po_wide columns[4])
+{
+    po_wide rows[4];
+    PO_UNROLL for (int i = 0; i < 4; ++i)
+    {
+#if PO_WIDE == 8
+        rows[i] = _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(from[i] + offset)),
+                                     _mm256_loadu_pd(from[i + 4] + offset), 1);
+#else
+        rows[i] = _mm256_loadu_pd(from[i] + offset);
+#endif
+    }
+    const po_wide xz[2] = {PO_X86(unpacklo)(rows[0], rows[1]), PO_X86(unpacklo)(rows[2], rows[3])},
+                  yw[2] = {PO_X86(unpackhi)(rows[0], rows[1]), PO_X86(unpackhi)(rows[2], rows[3])};
+#if PO_WIDE == 8
+#define PO_FIRST_TWOS(pair)                                                                                  \
+    _mm512_permutex2var_pd((pair)[0], _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), (pair)[1])
+#define PO_SECOND_TWOS(pair)                                                                                 \
+    _mm512_permutex2var_pd((pair)[0], _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15), (pair)[1])
+#else
+#define PO_FIRST_TWOS(pair) _mm256_insertf128_pd((pair)[0], _mm256_castpd256_pd128((pair)[1]), 1)
+#define PO_SECOND_TWOS(pair) _mm256_permute2f128_pd((pair)[0], (pair)[1], 0x31)
+#endif
+    columns[0] = PO_FIRST_TWOS(xz);
+    columns[1] = PO_FIRST_TWOS(yw);
+    columns[2] = PO_SECOND_TWOS(xz);
+    columns[3] = PO_SECOND_TWOS(yw);
+}
+#endif
+
 /* The reverse of po_wide_gather. */
 PO_INLINE void po_wide_scatter(double *const *to, int offset, po_wide first, po_wide second)
 {

@@ -184,9 +184,15 @@ PO_INLINE po_rows po_rows_of(po_row row)
 /* Four doubles from each lane's address. */
 PO_INLINE po_rows po_gather_four(PO_GLOBAL const double *const from[PO_LANES], int offset)
 {
+#if defined(PO_X86) && PO_LANES >= 4
+    po_real columns[4];
+    po_wide_gather_four(from, offset, columns);
+    const po_rows rows = {{columns[0], columns[1], columns[2]}, columns[3]};
+#else
     po_rows rows;
     po_gather(from, offset, &rows.v.x, &rows.v.y);
     po_gather(from, offset + 2, &rows.v.z, &rows.w);
+#endif
     return rows;
 }
 
