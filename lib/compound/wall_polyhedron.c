@@ -83,13 +83,18 @@ static double sum_cap(po_wall_view *view, columns *total)
     return deepest;
 }
 
+static inline po_vec tip_of(const po_wall_view *view)
+{
+    return po_vertex_of(view->piece, view->pair->sides.items[view->link->tip.first]);
+}
+
 /* Where only one vertex can be behind the plane, as in most contacts, the cap is a pyramid. This puts its
  * base into the view's polygon, and returns its depth. */
-static inline double cut_tip(po_wall_view *view, po_vec *vertex)
+static inline double cut_tip(po_wall_view *view)
 {
-    const int32_t *ring = view->pair->sides.items + view->link->tip.first,
+    const int32_t *ring = view->pair->sides.items + view->link->tip.first + 1,
                   count = view->link->tip.end - view->link->tip.first - 1;
-    const po_vec tip = *vertex = po_vertex_of(view->piece, *ring++), normal = view->plane.v;
+    const po_vec tip = tip_of(view), normal = view->plane.v;
     const double depth = -po_height(view->plane, tip);
     view->polygon.count = depth > 0 ? count : 0;
     for (int32_t i = 0; i < view->polygon.count; ++i) {
@@ -99,7 +104,7 @@ static inline double cut_tip(po_wall_view *view, po_vec *vertex)
     return depth;
 }
 
-static inline columns sum_pyramid(const po_wall_view *view, po_vec tip, double depth)
+static inline columns sum_pyramid(const po_wall_view *view, double depth)
 {
     const po_vec *base = view->polygon.vertices;
     po_vec first = {0, 0, 0};
@@ -110,7 +115,7 @@ static inline columns sum_pyramid(const po_wall_view *view, po_vec tip, double d
         area += added;
         first = po_add_scaled(first, added, po_add(base[0], po_add(base[i - 1], base[i])));
     }
-    return (columns){area, area * depth, first, po_scale(depth, po_add_scaled(first, area, tip))};
+    return (columns){area, area * depth, first, po_scale(depth, po_add_scaled(first, area, tip_of(view)))};
 }
 
 static inline void fill_term(const po_wall_view *view, columns sum, po_wall_term *term)
@@ -129,28 +134,31 @@ static bool is_all_behind(const po_wall_view *view, double tolerance)
            po_top_over(view->piece, view->plane) <= tolerance;
 }
 
-/* As if the face had no borders. */
-static inline po_section whole_cap(po_wall_view *view, po_wall_term *term)
+static bool has_tip(const po_wall_link *link)
+{
+    return link->tip.end > link->tip.first;
+}
+
+/* Puts the section into the view's polygon, as if the face had no borders. But for a tip, it sums the cap
+ * too. */
+static inline po_section find_section(po_wall_view *view, po_wall_term *term, columns *sum)
 {
     const double tolerance = view->pair->tolerance;
-    const bool is_tip = view->link->tip.end > view->link->tip.first;
-    columns sum = {0};
-    po_vec tip = {0, 0, 0};
-    term->depth = is_tip ? cut_tip(view, &tip) : sum_cap(view, &sum);
+    term->depth = has_tip(view->link) ? cut_tip(view) : sum_cap(view, sum);
     if (term->depth < -tolerance)
         return PO_SECTION_MISSES;
-    if (term->depth <= 2 * tolerance || is_all_behind(view, tolerance))
-        return PO_SECTION_UNKNOWN;
-    fill_term(view, is_tip ? sum_pyramid(view, tip, term->depth) : sum, term);
-    return PO_SECTION_WITHIN;
+    return term->depth <= 2 * tolerance || is_all_behind(view, tolerance) ? PO_SECTION_UNKNOWN
+                                                                          : PO_SECTION_WITHIN;
 }
 
 static po_section cap(po_wall_view *view, po_wall_term *term)
 {
-    const po_section section = whole_cap(view, term);
-    return section == PO_SECTION_WITHIN
-               ? po_place_section(view, view->polygon.vertices, view->polygon.count, 0)
-               : section;
+    columns sum;
+    const po_section section = find_section(view, term, &sum);
+    if (section != PO_SECTION_WITHIN)
+        return section;
+    fill_term(view, has_tip(view->link) ? sum_pyramid(view, term->depth) : sum, term);
+    return po_place_section(view, view->polygon.vertices, view->polygon.count, 0);
 }
 
 /* Whether one of the piece's planes is parallel to the wall's, within the tolerance. */
@@ -342,21 +350,21 @@ static uint32_t shade_within(po_wall_view *view, const cuts *c, po_wall_term *te
 static po_section cut_cap(po_wall_view *view, po_wall_term *term, uint32_t *crossed)
 {
     cuts c;
-    po_section section = whole_cap(view, term);
-    if (section != PO_SECTION_WITHIN || (section = find_cuts(view, &c)) != PO_SECTION_WITHIN || c.count == 0)
+    columns sum;
+    po_section section = find_section(view, term, &sum);
+    if (section != PO_SECTION_WITHIN || (section = find_cuts(view, &c)) != PO_SECTION_WITHIN)
         return section;
-    if (view->link->shares_tip) {
+    if (c.count == 0 || view->link->shares_tip) {
         for (int k = 0; k < c.count; ++k)
             po_clip_polygon(&view->polygon, c.planes[k]);
-        const po_vec tip = po_vertex_of(view->piece, view->pair->sides.items[view->link->tip.first]);
-        fill_term(view, sum_pyramid(view, tip, term->depth), term);
+        fill_term(view, has_tip(view->link) ? sum_pyramid(view, term->depth) : sum, term);
         *crossed = cuts_along(view, &c);
     } else if (po_height(view->plane, view->apex) > LOWEST_APEX * po_radius_of(view->piece)) {
         *crossed = shade_within(view, &c, term);
     } else {
         return PO_SECTION_UNKNOWN;
     }
-    return *crossed ? PO_SECTION_WITHIN : PO_SECTION_MISSES;
+    return *crossed || c.count == 0 ? PO_SECTION_WITHIN : PO_SECTION_MISSES;
 }
 
 /* A face that the two bodies share counts half, as its weight of 0 implies. But where it is a seam of the

@@ -104,12 +104,15 @@ static void join_strips(const builder *b, int32_t h)
     while (!is_border(b, next))
         next = po_next_half_edge(b->sheet->mesh.twins[next]);
     const po_wall_mesh *mesh = &b->surface->mesh;
-    const int32_t *corners = mesh->triangles.corners, own = b->strips[h], other = b->strips[next];
+    int32_t *corners = mesh->triangles.corners;
+    const int32_t own = b->strips[h], other = b->strips[next];
     const int32_t vertex = corners[next],
                   knees[2] = {corners[own + END_OF_FLAP], corners[other + START_OF_REST]};
-    po_vec *points = mesh->triangles.vertices;
+    const po_vec *points = mesh->triangles.vertices;
     if (po_norm1(po_sub(points[knees[0]], points[knees[1]])) <= b->sheet->rounding) {
-        points[knees[1]] = points[knees[0]];
+        /* They become one vertex, which has one back if this surface is thickened in its turn. */
+        for (int32_t k = other; k < other + 3 * STRIP; ++k)
+            corners[k] = corners[k] == knees[1] ? knees[0] : corners[k];
         po_link_twins(mesh->twins, own + END_OF_FLAP, other + START_OF_FLAP);
         po_link_twins(mesh->twins, own + END_OF_REST, other + START_OF_REST);
         return;

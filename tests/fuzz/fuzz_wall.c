@@ -93,6 +93,24 @@ static void probe_wall(input *in, const po_compound *wall, size_t triangles, boo
     po_shape_destroy(probe);
 }
 
+/* The wall's surface must be closed. A gap in it would put all that is straight under it into the wall. */
+static void probe_space_below(const po_compound *wall)
+{
+    const po_pose origin = PO_POSE_IDENTITY;
+    po_shape *probe;
+    stop_at(po_shape_sphere(0.5, &probe) != PO_OK ? "no probe" : NULL);
+    for (int i = 0; i < 64; ++i) {
+        po_compound_pair pair = {0};
+        const po_pose pose = {{i / 16.0 - 0.5, i * 27 % 64 / 16.0 - 0.5, -100}, {1, 0, 0, 0}, 1};
+        stop_at(po_compound_collide_shape(wall, &origin, probe, &pose, &pair) != PO_OK ||
+                        pair.contact_count > 0
+                    ? "the surface has a gap"
+                    : NULL);
+        po_compound_pair_release(&pair);
+    }
+    po_shape_destroy(probe);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     input in = {data, size};
@@ -110,8 +128,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const po_status status =
         po_compound_from_surface(&mesh, (1 + take_byte(&in) % 32) / 16.0, &options, &wall);
     stop_at((status == PO_OK) != (wall != NULL) ? "the status and the result disagree" : NULL);
-    if (wall)
+    if (wall) {
         probe_wall(&in, wall, s.count, choice & 32);
+        probe_space_below(wall);
+    }
     po_compound_destroy(wall);
     soup_release(&s);
     return 0;

@@ -225,6 +225,25 @@ static void the_area_is_the_gradient_of_the_volume_deep_in_a_plate(void **state)
     assert_area_is_gradient(wall_of(&s, 0.3, (po_mesh_options){0}));
 }
 
+/* A gap in the wall's surface would put all that is straight under it into the wall. */
+static void crumpled_sheets_leave_the_space_under_them_free(void **state)
+{
+    (void)state;
+    uint64_t seed = 17;
+    for (uint64_t round = 0; round < 60; ++round) {
+        soup s = {0};
+        double points[6][3];
+        for (int k = 0; k < 18; ++k)
+            points[k / 3][k % 3] = uniform(&seed, -1, 1);
+        for (int i = 0; i < 4; ++i)
+            add_triangle(&s, points[i], points[i + 1 + i % 2], points[i + 2 - i % 2]);
+        po_compound *wall = wall_of(&s, uniform(&seed, 0.1, 2), (po_mesh_options){.side = round % 3});
+        for (int i = 0; i < 200; ++i)
+            assert_int_equal(contacts_at(wall, uniform(&seed, -1, 1), uniform(&seed, -1, 1), -20), 0);
+        po_compound_destroy(wall);
+    }
+}
+
 /* Those above the probe, which a ray passes on its way out, must not crowd out those that hold it. */
 static void any_number_of_shells_may_hold_a_grain(void **state)
 {
@@ -299,6 +318,7 @@ int main(void)
         cmocka_unit_test(a_sunken_post_leaves_the_floor_its_thickness),
         cmocka_unit_test(a_thin_hollow_solid_is_filled_but_for_its_cavity),
         cmocka_unit_test(the_area_is_the_gradient_of_the_volume_deep_in_a_plate),
+        cmocka_unit_test(crumpled_sheets_leave_the_space_under_them_free),
         cmocka_unit_test(any_number_of_shells_may_hold_a_grain),
         cmocka_unit_test(a_wall_has_the_mass_and_the_bounds_of_its_layer),
         cmocka_unit_test(mistakes_are_refused),
