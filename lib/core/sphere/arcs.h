@@ -150,15 +150,11 @@ PO_INLINE po_arc_integrals po_integrate_arc(const po_arc_axes *axes, po_real bul
     return sum;
 }
 
-/* What may be left out: the faces of a star pass through the apex, and only deep arcs come near the point
- * opposite the pole. */
-enum { PO_ARCS_OF_STAR, PO_SHALLOW_ARCS, PO_DEEP_ARCS };
-
 /* Adds all that an arc bounds. `level` is H. Round the curved surface the arc runs backwards. */
-PO_INLINE void po_add_arc(po_arc_sums *sums, const po_arc *arc, po_real level, int kind)
+PO_INLINE void po_add_arc(po_arc_sums *sums, const po_arc *arc, po_real level, bool deep)
 {
     const po_arc_axes axes = po_axes_of_arc(arc);
-    const po_arc_integrals in = po_integrate_arc(&axes, arc->bulge, level, kind == PO_DEEP_ARCS);
+    const po_arc_integrals in = po_integrate_arc(&axes, arc->bulge, level, deep);
     const po_real pole = 1 - level, square = po_dot(axes.along, axes.along);
     /* The cone over the curved surface. */
     const po_real volume = po_fma(0.5 * level, in.powers[1], pole * in.powers[0]);
@@ -171,10 +167,6 @@ PO_INLINE void po_add_arc(po_arc_sums *sums, const po_arc *arc, po_real level, i
     sums->surface += segment - in.powers[0];
     sums->area = po_add_scaled(po_add(sums->area, po_cross(axes.middle, axes.along)), segment, arc->normal);
     sums->rim += po_norm1(axes.along);
-    if (kind == PO_ARCS_OF_STAR) {
-        sums->surface += po_dot(axes.middle, axes.out);
-        return;
-    }
     /* Those over the segment between the arc and its chord, and over the chord's triangle. */
     sums->volume += cone;
     sums->moment = po_add_scaled(po_add_scaled(sums->moment, cone, axes.middle),
@@ -200,7 +192,7 @@ PO_INLINE void po_sum_arcs_in_lanes(double *list, po_index count, double level, 
         PO_UNROLL for (int k = 0; k < PO_ARC_NUMBERS; k += 2)
             po_gather(from, k, (po_real *)&arc + k, (po_real *)&arc + k + 1);
 #endif
-        po_add_arc(&sums, &arc, po_splat(level), level < 0 ? PO_DEEP_ARCS : PO_SHALLOW_ARCS);
+        po_add_arc(&sums, &arc, po_splat(level), level < 0);
     }
     for (int k = 0; k < PO_ARC_SUMS; ++k)
         totals[k] += po_sum_of_lanes(((const po_real *)&sums)[k]);
@@ -237,31 +229,28 @@ PO_INLINE po_mask po_is_thin_sphere_overlap(const po_arc_sums *sums, const po_sp
 
 /* Whether the overlap is so much wider than thick that rounding may put its centroid outside it: that is off
  * by about 2^-53 h / thickness. */
-PO_INLINE po_mask po_is_slender(const po_arc_sums *sums, const po_polar_frame *frame)
+PO_INLINE po_mask po_is_slender(const po_arc_sums *sums, po_real pole)
 {
-    return sums->volume * sums->volume <
-           PO_MIN_SLENDERNESS * (1 - frame->level) * sums->surface * sums->surface;
+    return sums->volume * sums->volume < PO_MIN_SLENDERNESS * pole * sums->surface * sums->surface;
 }
 
-/* The features of an overlap that is not thin. Turning a sphere about its centre changes nothing, so G is
- * the moment of S acting there. Where S is within rounding of zero, the normal is the approach's. */
-PO_INLINE po_features po_features_of_arcs(const po_arc_sums *sums, const po_polar_frame *frame,
+/* The features of an overlap that is not thin, from sums in the pair's axes, and the pole's direction.
+ * Turning a sphere about its centre changes nothing, so G is the moment of S acting there. Where S is within
+ * rounding of zero, the normal is the approach's. */
+PO_INLINE po_features po_features_of_arcs(const po_arc_sums *sums, po_vec apex, po_vec pole, po_real level,
                                           const po_sphere *sphere)
 {
     const po_real r = sphere->radius, square = r * r, area = po_length(sums->area);
     const po_mask enclosed = area * r <= 0.5 * sphere->tolerance * sums->rim;
     const po_vec centroid = po_scale(0.75 / (po_abs(sums->volume) + 1 / PO_LARGE / PO_LARGE), sums->moment);
-    const po_vec arm = po_vec_of(centroid.x, centroid.y, centroid.z + frame->level);
+    const po_vec arm = po_add_scaled(centroid, level, pole);
     po_features features;
     features.state = po_select(enclosed, po_splat(PO_ENCLOSED), po_splat(PO_OVERLAPPING));
     features.volume = (1.0 / 3) * square * r * sums->volume;
     features.area = po_keep(po_not(enclosed), square * area);
-    features.point = po_add_scaled(frame->apex, r, po_multiply_transposed(&frame->axes, centroid));
-    features.normal =
-        po_multiply_transposed(&frame->axes, po_select_vec(enclosed, po_vec_splat(0, 0, 1),
-                                                           po_scale(-1 / (area + PO_TINY), sums->area)));
-    features.moment = po_scale(r * po_keep(po_not(enclosed), square),
-                               po_multiply_transposed(&frame->axes, po_cross(arm, sums->area)));
+    features.point = po_add_scaled(apex, r, centroid);
+    features.normal = po_select_vec(enclosed, pole, po_scale(-1 / (area + PO_TINY), sums->area));
+    features.moment = po_scale(r * po_keep(po_not(enclosed), square), po_cross(arm, sums->area));
     return features;
 }
 

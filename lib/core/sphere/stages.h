@@ -7,7 +7,7 @@
 #define PO_CORE_SPHERE_STAGES_H
 
 #include "core/features/report.h"
-#include "core/sphere/star.h"
+#include "core/sphere/star_stage.h"
 
 /* Writes every lane's contact. */
 PO_INLINE void po_report_sphere(const po_job *const jobs[PO_LANES], const po_pairs *pairs,
@@ -133,7 +133,11 @@ PO_INLINE po_sphere_contact po_solve_sphere(po_shape_ref shape, const po_sphere 
             contact.features.state = PO_TOUCHING;
             contact.features.volume = contact.features.area = 0;
         } else {
-            contact.features = po_features_of_arcs(&walk.sums, &walk.frame, sphere);
+            const po_polar_frame *frame = &walk.frame;
+            walk.sums.moment = po_multiply_transposed(&frame->axes, walk.sums.moment);
+            walk.sums.area = po_multiply_transposed(&frame->axes, walk.sums.area);
+            contact.features =
+                po_features_of_arcs(&walk.sums, frame->apex, frame->axes.z, frame->level, sphere);
             /* Rounding can put the centroid of a very slender overlap beside it. */
             if (!po_holds_point(shape, contact.features.point, sphere->tolerance))
                 contact.features.point =
