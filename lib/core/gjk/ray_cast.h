@@ -62,8 +62,8 @@ PO_INLINE po_portal po_first_portal(po_real tolerance)
     return portal;
 }
 
-/* Takes this triangle instead, in the lanes where the ray passes through it anticlockwise. */
-PO_INLINE void po_try_portal(po_portal *portal, po_support_point a, po_support_point b, po_support_point c,
+/* Takes this triangle instead, in the lanes where the ray passes through it anticlockwise. Returns those. */
+PO_INLINE po_mask po_try_portal(po_portal *portal, po_support_point a, po_support_point b, po_support_point c,
                              po_mask lanes, po_real noise)
 {
     const po_real least = po_min(po_min(po_winding(a.point, b.point), po_winding(b.point, c.point)),
@@ -72,6 +72,7 @@ PO_INLINE void po_try_portal(po_portal *portal, po_support_point a, po_support_p
     portal->vertex[0] = po_select_support(holds, a, portal->vertex[0]);
     portal->vertex[1] = po_select_support(holds, b, portal->vertex[1]);
     portal->vertex[2] = po_select_support(holds, c, portal->vertex[2]);
+    return holds;
 }
 
 /* Windings below this may have the wrong sign. */
@@ -83,14 +84,20 @@ PO_INLINE po_real po_winding_noise(const po_support_point *vertices, int count)
     return PO_WINDING_ERROR * longest;
 }
 
-/* The portal of the last step. Any hint is safe. */
-PO_INLINE void po_portal_of_hints(const po_pairs *pairs, const po_ray *ray,
-                                  PO_GLOBAL uint32_t *const hints[PO_LANES], po_portal *portal)
+/* The portal of the last step. Any hint is safe. Returns the lanes in which it still lies on the surface of
+ * A - B, as it mostly does. That takes only the support value along its normal, which does not wait for the
+ * ray. */
+PO_INLINE po_mask po_portal_of_hints(const po_pairs *pairs, const po_ray *ray,
+                                     PO_GLOBAL uint32_t *const hints[PO_LANES], po_portal *portal)
 {
     po_support_point c[3];
-    for (int k = 0; k < 3; ++k)
-        c[k] = po_in_ray_axes(ray, po_support_of_hint(pairs, hints, k));
-    po_try_portal(portal, c[0], c[1], c[2], po_not(po_has_one_axis(pairs)), po_winding_noise(c, 3));
+    PO_UNROLL for (int k = 0; k < 3; ++k) c[k] = po_support_of_hint(pairs, hints, k);
+    const po_vec normal = po_exact_cross(po_sub(c[1].point, c[0].point), po_sub(c[2].point, c[0].point));
+    const po_mask on_surface = po_minkowski_support_value(pairs, normal) - po_dot(normal, c[0].point) <=
+                               PO_MIN_PROGRESS * po_tolerance(&pairs->frame) * po_norm1(normal);
+    PO_UNROLL for (int k = 0; k < 3; ++k) c[k] = po_in_ray_axes(ray, c[k]);
+    return on_surface &
+           po_try_portal(portal, c[0], c[1], c[2], po_not(po_has_one_axis(pairs)), po_winding_noise(c, 3));
 }
 
 /* The face by which the ray leaves GJK's tetrahedron. `flip` orders its vertices so that all four faces
@@ -148,7 +155,7 @@ PO_INLINE po_real po_ray_cast(const po_pairs *pairs, const po_ray *ray, po_porta
     const po_real noise = PO_MIN_PROGRESS * po_tolerance(&pairs->frame);
     po_vec normal = po_portal_normal(portal);
     po_real support_value = po_splat(0), farthest = support_value, idle_pivots = support_value;
-    for (int iteration = 1;; ++iteration) {
+    for (int iteration = 1; po_any(active); ++iteration) {
         const po_support_point added = po_in_ray_axes(
             ray, po_minkowski_support(pairs, po_multiply_transposed(&ray->axes, normal), po_bits(active)));
         support_value = po_select(active, added.point.z, support_value);
@@ -181,12 +188,11 @@ PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_
     const po_real tolerance = po_tolerance(&pairs->frame);
     const po_ray ray = po_ray_of(normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
-    if (hints && !simplex)
-        po_portal_of_hints(pairs, &ray, hints, &portal);
+    const po_mask settled = hints && !simplex ? po_portal_of_hints(pairs, &ray, hints, &portal) : po_mask_of(0);
     const po_real before = portal.vertex[0].id + portal.vertex[1].id + portal.vertex[2].id;
     if (simplex)
         po_portal_from(simplex, &ray, &portal);
-    const po_real depth = po_ray_cast(pairs, &ray, &portal, active);
+    const po_real depth = po_ray_cast(pairs, &ray, &portal, active & po_not(settled));
     /* Mostly the portal is the one that came in. */
     const po_real after = portal.vertex[0].id + portal.vertex[1].id + portal.vertex[2].id;
     PO_EACH_LANE_OF (i, hints ? po_bits(active & (after != before)) : 0) {
