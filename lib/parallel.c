@@ -19,7 +19,7 @@
 
 enum {
     SPINS = 4096,        /* About 0.1 ms, which bridges the loops of one time step. Then a thread sleeps. */
-    SHARES_A_THREAD = 4, /* A claim takes 1 / (4 * threads) of what is left, so that all end together. */
+    MAX_PORTIONS = 32, /* Of a loop. More threads than that share them. */
     MIN_STACK = 1 << 20, /* Some systems give a new thread less than a query needs. */
     CACHE_LINE = 128,    /* Or a pair of lines that are fetched together. */
 };
@@ -62,8 +62,10 @@ typedef struct po_team {
     wait_queue idle, joining;
     parallel_loop loop; /* With no body, it tells the workers to end. */
     _Atomic uint64_t gate;
-    char apart[CACHE_LINE]; /* Claims must not disturb those who watch the gate. */
-    atomic_size_t claimed;
+    struct {
+        char apart[CACHE_LINE]; /* Claims must not disturb each other, or those who watch the gate. */
+        atomic_size_t claimed;  /* The first grain that is left. */
+    } portions[MAX_PORTIONS];
 } po_team;
 
 static void relax(void)
@@ -103,18 +105,35 @@ static void wake(po_team *team, wait_queue *queue)
     pthread_cond_broadcast(&queue->changed);
 }
 
-/* Claims ranges of the loop and does them, until none is left. */
+static size_t portion_count(const parallel_loop *loop)
+{
+    return loop->threads < MAX_PORTIONS ? loop->threads : MAX_PORTIONS;
+}
+
+/* Its first grain. */
+static size_t portion_start(const parallel_loop *loop, size_t portion)
+{
+    const size_t grains = (loop->count - 1) / loop->grain + 1, count = portion_count(loop);
+    return grains / count * portion + grains % count * portion / count;
+}
+
+/* Claims ranges of the loop and does them, until none is left. A thread begins with its own portion, whose data
+ * are in its core's cache from the last step, and then helps the others. A claim takes a part of what is left
+ * of a portion, so that all end together. */
 static void take_part(po_team *team, size_t thread)
 {
     const parallel_loop loop = team->loop;
-    size_t first = atomic_load(&team->claimed);
-    while (first < loop.count) {
-        const size_t left = loop.count - first;
-        const size_t share = (left / (SHARES_A_THREAD * loop.threads) / loop.grain + 1) * loop.grain;
-        const size_t end = share < left ? first + share : loop.count;
-        if (atomic_compare_exchange_weak(&team->claimed, &first, end)) {
-            loop.body(loop.context, first, end, thread);
-            first = atomic_load(&team->claimed);
+    const size_t count = portion_count(&loop), parts = 1 + 2 * loop.threads / count;
+    for (size_t k = 0; k < count; ++k) {
+        const size_t portion = (thread + k) % count, last = portion_start(&loop, portion + 1);
+        atomic_size_t *claimed = &team->portions[portion].claimed;
+        for (size_t first = atomic_load(claimed); first < last;) {
+            const size_t end = first + (last - first - 1) / parts + 1;
+            if (!atomic_compare_exchange_weak(claimed, &first, end))
+                continue;
+            const size_t start = first * loop.grain, length = (end - first) * loop.grain;
+            loop.body(loop.context, start, length < loop.count - start ? start + length : loop.count, thread);
+            first = atomic_load(claimed);
         }
     }
 }
@@ -257,7 +276,8 @@ void po_parallel_for(po_thread_pool *pool, size_t threads, size_t count, size_t 
         return;
     }
     team->loop = (parallel_loop){useful, count, grain, body, context};
-    atomic_store(&team->claimed, 0);
+    for (size_t portion = 0; portion < portion_count(&team->loop); ++portion)
+        atomic_store(&team->portions[portion].claimed, portion_start(&team->loop, portion));
     if (team->borrows) { /* With all its threads, since the runtime ends those that a region leaves out. */
         po_openmp_parallel(take_part_in_region, team, threads);
     } else {
