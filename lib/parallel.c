@@ -19,7 +19,7 @@
 
 enum {
     SPINS = 4096,        /* About 0.1 ms, which bridges the loops of one time step. Then a thread sleeps. */
-    MAX_PORTIONS = 32, /* Of a loop. More threads than that share them. */
+    MAX_PORTIONS = 32,   /* Of a loop. More threads than that share them. */
     MIN_STACK = 1 << 20, /* Some systems give a new thread less than a query needs. */
     CACHE_LINE = 128,    /* Or a pair of lines that are fetched together. */
 };
@@ -117,9 +117,9 @@ static size_t portion_start(const parallel_loop *loop, size_t portion)
     return grains / count * portion + grains % count * portion / count;
 }
 
-/* Claims ranges of the loop and does them, until none is left. A thread begins with its own portion, whose data
- * are in its core's cache from the last step, and then helps the others. A claim takes a part of what is left
- * of a portion, so that all end together. */
+/* Claims ranges of the loop and does them, until none is left. A thread begins with its own portion, whose
+ * data are in its core's cache from the last step, and then helps the others. A claim takes a part of what is
+ * left of a portion, so that all end together. */
 static void take_part(po_team *team, size_t thread)
 {
     const parallel_loop loop = team->loop;

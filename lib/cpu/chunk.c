@@ -260,12 +260,19 @@ PO_NOINLINE void run_uncached(window *w, int32_t count)
     }
 }
 
-/* Reading the pairs once in their own order brings them near, for the sorted reads. */
+/* Making a job waits for its pair, and then for its bodies' shapes. One pass in the pairs' own order brings
+ * those near. */
 PO_INLINE void fetch_pairs(const window *w)
 {
-    enum { IN_A_LINE = 8 };
-    for (int32_t i = 0; i < w->count; i += IN_A_LINE)
-        __builtin_prefetch(&w->batch->pairs[w->first + (size_t)i]);
+    enum { IN_A_LINE = 8, MANY_BODIES = 1 << 15 };
+    const po_pair *pairs = w->batch->pairs + w->first;
+    const size_t bodies = w->batch->body_count;
+    for (int32_t i = 0; bodies < MANY_BODIES && i < w->count; i += IN_A_LINE)
+        __builtin_prefetch(&pairs[i]);
+    for (int32_t i = 0; bodies >= MANY_BODIES && i < w->count; ++i) {
+        __builtin_prefetch(&w->batch->shapes[pairs[i].a < bodies ? pairs[i].a : 0]);
+        __builtin_prefetch(&w->batch->shapes[pairs[i].b < bodies ? pairs[i].b : 0]);
+    }
 }
 
 PO_NOINLINE void sort_window(const window *w, uint16_t *order, int32_t starts[PO_CACHE_KINDS + 1])

@@ -6,6 +6,20 @@
 
 PO_STATIC_ASSERT(two_levels_of_bits_cover_the_keys, PO_CACHE_KEYS <= 64 * 64);
 
+/* False unless all keys are the same. Each step of their one counter would then wait for the last. */
+PO_INLINE bool po_sort_equal_keys(const uint16_t *keys, int32_t count, uint16_t *order,
+                                  int32_t starts[PO_CACHE_KINDS + 1])
+{
+    po_index equal = 0;
+    for (; equal < count && keys[equal] == keys[0]; ++equal)
+        order[equal] = (uint16_t)equal;
+    if (equal < count || count == 0)
+        return false;
+    for (int kind = 0; kind <= PO_CACHE_KINDS; ++kind)
+        starts[kind] = kind < PO_CACHE_KINDS && po_first_key(kind) <= keys[0] ? 0 : count;
+    return true;
+}
+
 /* A stable counting sort, which touches only the counters of keys that occur. `order` receives the indices,
  * and `starts` where each kind of cache begins among them. */
 PO_NOINLINE void po_sort_by_keys(const uint16_t *keys, int32_t count, uint16_t *order,
@@ -13,6 +27,8 @@ PO_NOINLINE void po_sort_by_keys(const uint16_t *keys, int32_t count, uint16_t *
 {
     uint16_t places[PO_CACHE_KEYS];
     uint64_t present[64], words = 3; /* A bit for each key, and for each word of those. */
+    if (po_sort_equal_keys(keys, count, order, starts))
+        return;
     for (po_index i = 0; i < count; ++i) {
         present[keys[i] / 64] = 0;
         places[keys[i]] = 0;

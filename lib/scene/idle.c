@@ -148,16 +148,19 @@ static void renumber(const po_scene *scene, size_t first, size_t end)
     }
 }
 
-/* A bit for each pair that has a body with a flag. It also fetches later pairs. */
+/* A bit for each pair that has a body with a flag. It also fetches their balls, and later pairs. */
 static uint64_t flagged_pairs(const po_scene *scene, size_t first, int32_t count)
 {
     const po_idle_pair *pairs = scene->idle.pairs.items + first;
     const uint8_t *flags = scene->body_flags.items;
+    const po_ball *balls = scene->balls.items;
     const ptrdiff_t ahead = first + PO_MOTION_BATCH + FETCHED_AHEAD < scene->idle.count ? FETCHED_AHEAD : 0;
     uint64_t flagged = 0;
     for (const po_idle_pair *pair = pairs + count; pair-- > pairs;) {
         flagged = 2 * flagged + ((flags[pair->key.a] | flags[pair->key.b]) != 0);
         __builtin_prefetch(pair + ahead);
+        __builtin_prefetch(&balls[pair->key.a]);
+        __builtin_prefetch(&balls[pair->key.b]);
     }
     return flagged;
 }

@@ -64,7 +64,7 @@ PO_INLINE po_portal po_first_portal(po_real tolerance)
 
 /* Takes this triangle instead, in the lanes where the ray passes through it anticlockwise. Returns those. */
 PO_INLINE po_mask po_try_portal(po_portal *portal, po_support_point a, po_support_point b, po_support_point c,
-                             po_mask lanes, po_real noise)
+                                po_mask lanes, po_real noise)
 {
     const po_real least = po_min(po_min(po_winding(a.point, b.point), po_winding(b.point, c.point)),
                                  po_winding(c.point, a.point));
@@ -188,7 +188,8 @@ PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_
     const po_real tolerance = po_tolerance(&pairs->frame);
     const po_ray ray = po_ray_of(normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
-    const po_mask settled = hints && !simplex ? po_portal_of_hints(pairs, &ray, hints, &portal) : po_mask_of(0);
+    const po_mask settled =
+        hints && !simplex ? po_portal_of_hints(pairs, &ray, hints, &portal) : po_mask_of(0);
     const po_real before = portal.vertex[0].id + portal.vertex[1].id + portal.vertex[2].id;
     if (simplex)
         po_portal_from(simplex, &ray, &portal);
