@@ -4,6 +4,7 @@
 #define PO_PAIRS_IN_LANES
 
 #include "core/pipeline.h"
+#include "fetch_shapes.h"
 #include "jobs.h"
 #include "lane_solver.h"
 #include "sort.h"
@@ -26,7 +27,7 @@ typedef struct window {
     int32_t count;
     const uint16_t *order;
     int source; /* Of the batch's caches. */
-    bool with_depth, all_valid;
+    bool with_depth, fetches_shapes, all_valid;
 } window;
 
 void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_triangle *list, po_index count,
@@ -50,7 +51,9 @@ static void prove_guesses(const window *w, const po_job *const *guessed, int32_t
     for (int32_t i = 0; i < count; ++i)
         keys[i] = (uint16_t)po_cache_key(po_cache_of(guessed[i]));
     po_sort_by_keys(keys, count, order, starts);
-    for (int32_t first = 0; first < count; first += PO_LANES) {
+    for (int32_t first = 0, fetched = 0; first < count; first += PO_LANES) {
+        for (; w->fetches_shapes && fetched < po_min_int(first + 2 * PO_LANES, count); ++fetched)
+            po_fetch_for_cache(guessed[order[fetched]], PO_CACHE_SURFACE, w->with_depth);
         const po_job *lanes[PO_LANES];
         PO_EACH_LANE (i)
             lanes[i] = guessed[order[po_min_int(first + i, count - 1)]];
@@ -74,12 +77,16 @@ PO_NOINLINE void guess_some(const window *w, po_job *jobs, int32_t count, bool *
         small[small_count] = &jobs[i];
         small_count += po_is_small_pair(jobs[i].a, jobs[i].b);
     }
-    for (int32_t first = 0; first < small_count; first += PO_LANES) {
+    for (int32_t first = 0, fetched = 0; first < small_count; first += PO_LANES) {
         const po_job *lanes[PO_LANES];
         int surfaces;
         PO_EACH_LANE (i)
             lanes[i] = small[po_min_int(first + i, small_count - 1)];
         const int32_t filled = po_min_int(small_count - first, PO_LANES);
+        for (; w->fetches_shapes && fetched < po_min_int(first + 2 * PO_LANES, small_count); ++fetched) {
+            po_fetch_for_guess(small[fetched]->a);
+            po_fetch_for_guess(small[fetched]->b);
+        }
         const int apart = po_stage_guess(lanes, (1 << filled) - 1, kept, &surfaces);
         for (int32_t i = 0; i < filled; ++i) {
             settled[lanes[i] - jobs] = apart >> i & 1;
@@ -205,6 +212,8 @@ PO_NOINLINE void fill_ring(window *w, int kind, job_ring *ring)
         po_job *job = &ring->jobs[made % RING];
         if (fetches_keys && later + (size_t)at < batch.pair_count)
             __builtin_prefetch(&batch.caches[later + (size_t)at], 0, INTO_LEVEL_2);
+        if (w->fetches_shapes && at + AHEAD < w->count)
+            po_fetch_heads(shapes, &batch, batch.pairs[first + w->order[at + AHEAD]]);
         if (!make_job(w, shapes, &batch, first + w->order[at], job))
             continue;
         fetch_job(job, kind);
@@ -224,7 +233,7 @@ static void run_cached(window *w, int kind, int32_t first, int32_t end)
     ring.made = ring.done = 0;
     ring.next = first;
     ring.end = end;
-    while (ring.next < end || ring.done < ring.made) {
+    for (uint32_t fetched = 0; ring.next < end || ring.done < ring.made;) {
         if (w->missed_count + RING > PO_CHUNK)
             finish_missed(w);
         if (ring.made - ring.done < AHEAD)
@@ -232,6 +241,8 @@ static void run_cached(window *w, int kind, int32_t first, int32_t end)
         const uint32_t filled = po_min_unsigned(ring.made - ring.done, PO_LANES);
         if (filled == 0)
             continue;
+        for (; w->fetches_shapes && fetched < po_min_unsigned(ring.done + 2 * PO_LANES, ring.made); ++fetched)
+            po_fetch_for_cache(&ring.jobs[fetched % RING], kind, w->with_depth);
         const po_job *lanes[PO_LANES];
         PO_EACH_LANE (i)
             lanes[i] = &ring.jobs[(ring.done + po_min_unsigned((uint32_t)i, filled - 1)) % RING];
@@ -298,6 +309,7 @@ bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size
     w.order = batch->caches ? order : NULL;
     w.source = notes ? PO_FROM_LIBRARY : PO_FROM_HOST;
     w.with_depth = !(batch->flags & PO_SKIP_DEPTH);
+    w.fetches_shapes = po_has_many_shapes(shapes, batch);
     w.all_valid = true;
     int32_t starts[PO_CACHE_KINDS + 1];
     if (batch->caches)

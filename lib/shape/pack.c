@@ -111,9 +111,9 @@ static void write_edges(const po_polyhedron *mesh, po_edge *edge)
 {
     for (int32_t i = 0; i < mesh->half_edge_count; ++i) {
         const po_half_edge h = mesh->half_edges[i];
-        if (i < h.twin)
-            *edge++ = (po_edge){(uint8_t)h.from, (uint8_t)h.to, (uint8_t)mesh->half_edges[h.twin].neighbour,
-                                (uint8_t)h.neighbour};
+        *edge = (po_edge){(uint8_t)h.from, (uint8_t)h.to, (uint8_t)mesh->half_edges[h.twin].neighbour,
+                          (uint8_t)h.neighbour};
+        edge += i < h.twin; /* No branch: the other half of each edge is overwritten. */
     }
     float *xyz = (float *)edge;
     for (const po_row *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; ++v) {

@@ -51,6 +51,44 @@ TEST(slices_and_threads_give_the_same_bits)
     test_free(sliced);
 }
 
+/* So many shapes and pairs that the shapes are fetched early: by the caches' bytes, whatever those are. */
+TEST(a_back_end_with_very_many_shapes_gives_the_same_bits)
+{
+    enum { SHAPES = 8192, COPIES = SHAPES / CROWD_PAIRS + 1, PAIRS = COPIES * CROWD_PAIRS };
+    static po_pair pairs[PAIRS];
+    static po_cache caches[PAIRS];
+    static po_contact contacts[PAIRS];
+    crowd *c = new_crowd();
+    po_backend *few = backend_for(c, 1), *many = backend_for(c, 1);
+    const po_shape *spare = box(1, 1, 1);
+    for (uint32_t index = 0; index < SHAPES;)
+        assert_ok(po_backend_add_shape(many, spare, &index));
+    c->shape_of[9] = UINT32_MAX;
+    c->pairs[5].b = CROWD_BODIES;
+    dice d = dice_for(41, 0);
+    for (int step = 0; step < 3; ++step, nudge_crowd(c)) {
+        for (size_t i = 0; step == 2 && i < CROWD_PAIRS; ++i)
+            for (size_t k = 0; k < sizeof(po_cache) / sizeof(uint64_t); ++k)
+                c->caches[i].opaque[k] = draw_bits(&d);
+        for (size_t copy = 0; copy < COPIES; ++copy) {
+            memcpy(pairs + copy * CROWD_PAIRS, c->pairs, sizeof c->pairs);
+            memcpy(caches + copy * CROWD_PAIRS, c->caches, sizeof c->caches);
+        }
+        po_batch large = c->batch;
+        large.pair_count = PAIRS;
+        large.pairs = pairs;
+        large.caches = caches;
+        large.contacts = contacts;
+        assert_int_equal(po_backend_collide(few, &c->batch), PO_ERROR_INVALID_PAIRS);
+        assert_int_equal(po_backend_collide(many, &large), PO_ERROR_INVALID_PAIRS);
+        for (size_t copy = 0; copy < COPIES; ++copy)
+            assert_memory_equal(contacts + copy * CROWD_PAIRS, c->contacts, sizeof c->contacts);
+    }
+    po_backend_destroy(few);
+    po_backend_destroy(many);
+    test_free(c);
+}
+
 TEST(bad_pairs_get_their_reasons_and_the_others_their_contacts)
 {
     crowd *c = new_crowd();
@@ -201,6 +239,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_batch_gives_what_single_calls_give_step_after_step),
         cmocka_unit_test(slices_and_threads_give_the_same_bits),
+        cmocka_unit_test(a_back_end_with_very_many_shapes_gives_the_same_bits),
         cmocka_unit_test(bad_pairs_get_their_reasons_and_the_others_their_contacts),
         cmocka_unit_test(shifts_move_b_and_the_depth_can_be_skipped),
         cmocka_unit_test(a_removed_shape_is_refused_until_its_index_comes_back),
