@@ -235,6 +235,23 @@ static void find_flap(finder *f, int32_t h, const int8_t *creases)
     }
 }
 
+/* On a rough surface a flap may yet come out between the places that were probed. It is halved until the edges
+ * from its knees stay hidden. */
+static void hide_flap(finder *f, int32_t h)
+{
+    const int32_t ends[2] = {f->mesh->triangles.corners[h], f->mesh->triangles.corners[po_next_half_edge(h)]};
+    const po_vec *fronts = f->mesh->triangles.vertices, *backs = f->layer->backs;
+    po_vec *flaps = f->layer->flaps + 2 * h;
+    for (int round = 0; round < SHRINKING_ROUNDS; ++round) {
+        const po_vec knees[2] = {po_add(fronts[ends[0]], flaps[0]), po_add(fronts[ends[1]], flaps[1])};
+        if (!crosses_front(f, knees[0], knees[1]) && !crosses_front(f, knees[0], backs[ends[0]]) &&
+            !crosses_front(f, knees[1], backs[ends[1]]))
+            return;
+        for (int k = 0; k < 2; ++k)
+            flaps[k] = po_scale(0.5, flaps[k]);
+    }
+}
+
 /* `creases` is scratch, by vertex. */
 static bool find_flaps(finder *f, int8_t *creases, po_arena *arena)
 {
@@ -247,9 +264,12 @@ static bool find_flaps(finder *f, int8_t *creases, po_arena *arena)
     for (int32_t h = 0; h < count; ++h)
         if (f->layer->is_cut[h] && creases[f->mesh->triangles.corners[h]] < 2)
             ++creases[f->mesh->triangles.corners[h]];
-    for (int32_t h = 0; h < count; ++h)
-        if (f->layer->is_cut[h])
+    for (int32_t h = 0; h < count; ++h) {
+        if (f->layer->is_cut[h]) {
             find_flap(f, h, creases);
+            hide_flap(f, h);
+        }
+    }
     return true;
 }
 
