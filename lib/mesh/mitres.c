@@ -12,7 +12,10 @@
  */
 #define NEEDLE 1e-3
 
-enum { EXACT_ROUNDS = 8 };
+/* In thicknesses: a back that is less deep behind one of its faces is too shallow. */
+#define SHALLOW 0.25
+
+enum { EXACT_ROUNDS = 8, GILBERT_STEPS = 64 };
 
 void po_find_normals(const po_sheet *sheet, po_vec *normals)
 {
@@ -79,6 +82,36 @@ static po_vec mitre(const equations *e)
     return po_scale(po_min(1, MITRE_LIMIT / po_length(m)), m);
 }
 
+/* Of the normals round the vertex that a half-edge leaves, the one least along a direction. */
+static po_vec least_along(const po_wall_mesh *mesh, const po_vec *normals, int32_t first, po_vec direction)
+{
+    po_vec least = normals[mesh->labels[first / 3]];
+    for (int clockwise = 0; clockwise < 2; ++clockwise) {
+        for (int32_t h = po_next_spoke(mesh, first, clockwise); h >= 0;
+             h = po_next_spoke(mesh, h, clockwise)) {
+            if (h == first)
+                return least;
+            const po_vec normal = normals[mesh->labels[h / 3]];
+            least =
+                po_norm1(normal) > 0 && po_dot(normal, direction) < po_dot(least, direction) ? normal : least;
+        }
+    }
+    return least;
+}
+
+/* At a saddle, least squares may leave a back in front of one of its faces. The shortest m with n . m >= 1
+ * for all of them is c / |c|^2, where c is the point of the normals' hull that is nearest to the origin.
+ * Gilbert's algorithm finds that. `m` stays if it is no worse. */
+static po_vec deepen(const po_wall_mesh *mesh, const po_vec *normals, int32_t half_edge, po_vec m)
+{
+    po_vec c = normals[mesh->labels[half_edge / 3]];
+    for (int step = 0; step < GILBERT_STEPS; ++step)
+        c = po_nearest_on_segment(c, least_along(mesh, normals, half_edge, c), po_vec_of(0, 0, 0));
+    const po_vec deeper = po_scale(po_min(1 / (po_length(c) + PO_TINY), MITRE_LIMIT), po_normalize(c));
+    const double gain = po_dot(least_along(mesh, normals, half_edge, deeper), deeper);
+    return gain > po_max(po_dot(least_along(mesh, normals, half_edge, m), m), 0) + SHALLOW ? deeper : m;
+}
+
 bool po_find_mitres(const po_wall_mesh *mesh, po_layer_plan plan, po_layer *layer)
 {
     find_creases(mesh, plan.crease_cosine, layer);
@@ -94,8 +127,19 @@ bool po_find_mitres(const po_wall_mesh *mesh, po_layer_plan plan, po_layer *laye
                          po_add_scaled(e->sum, angle, n),
                          e->weight + angle};
     }
+    po_vec *mitres = layer->backs;
     for (int32_t i = 0; all && i < mesh->vertex_count; ++i)
-        layer->backs[i] = po_add_scaled(mesh->triangles.vertices[i], -plan.thickness, mitre(&all[i]));
+        mitres[i] = mitre(&all[i]);
+    for (int32_t h = 0; all && h < 3 * mesh->triangles.count; ++h) {
+        const int32_t vertex = mesh->triangles.corners[h];
+        const po_vec n = layer->normals[mesh->labels[h / 3]];
+        if (all[vertex].weight > 0 && po_norm1(n) > 0 && po_dot(n, mitres[vertex]) < SHALLOW) {
+            mitres[vertex] = deepen(mesh, layer->normals, h, mitres[vertex]);
+            all[vertex].weight = 0; /* Once is enough. */
+        }
+    }
+    for (int32_t i = 0; all && i < mesh->vertex_count; ++i)
+        layer->backs[i] = po_add_scaled(mesh->triangles.vertices[i], -plan.thickness, mitres[i]);
     free(all);
     return all != NULL;
 }

@@ -79,7 +79,7 @@ double po_first_obstacle(const po_shell_pairs *pairs, int32_t shell, po_vec from
     return s.least;
 }
 
-enum { PRISM_PLANES = 5 };
+enum { PRISM_PLANES = 8 };
 
 typedef struct prism {
     search search;
@@ -108,10 +108,10 @@ static bool clip_obstacle(void *context, int32_t triangle)
     return true;
 }
 
-/* Those points fill a prism along the front's normal. It ends at the back's image under a stretch of the
- * depths by 1 / part. */
-double po_least_gap(const po_shell_pairs *pairs, int32_t shell, po_rows front, const po_vec back[3],
-                    double part)
+/* Those points fill a prism along the front's normal, under both the front and the back. It ends at the
+ * back's image under a stretch of the depths by 1 / part. */
+double po_least_gap(const po_shell_pairs *pairs, int32_t shell, po_rows front, const po_vec corners[3],
+                    const po_vec back[3], double part)
 {
     const double noise = po_noise_of(pairs->sheet);
     prism p = {.search = {pairs, shell, po_negate(front.v), .least = INFINITY}, .front = front};
@@ -119,16 +119,20 @@ double po_least_gap(const po_shell_pairs *pairs, int32_t shell, po_rows front, c
     po_aabb box = po_aabb_empty();
     for (int k = 0; k < 3; ++k) {
         const po_vec foot = po_add_scaled(back[k], -po_height(front, back[k]), front.v);
-        const po_vec outward = po_normalize(po_cross(po_sub(back[(k + 1) % 3], back[k]), front.v));
+
         end[k] = po_lerp(foot, back[k], 1 / part);
         box = po_aabb_union(box, (po_aabb){po_min_vec(foot, end[k]), po_max_vec(foot, end[k])});
-        p.planes[k] = (po_rows){outward, po_dot(outward, foot) - noise};
     }
     const po_vec away = po_negate(po_normalize(po_normal_of_corners(end)));
     if (po_dot(away, front.v) > -EDGE_ON_COSINE)
         return INFINITY;
-    p.planes[3] = (po_rows){away, po_dot(away, end[0])};
-    p.planes[4] = (po_rows){front.v, front.w - noise};
+    for (int k = 0; k < 6; ++k) {
+        const po_vec *c = k < 3 ? corners : back;
+        const po_vec outward = po_normalize(po_cross(po_sub(c[(k + 1) % 3], c[k % 3]), front.v));
+        p.planes[k] = (po_rows){outward, po_dot(outward, c[k % 3]) - noise};
+    }
+    p.planes[6] = (po_rows){away, po_dot(away, end[0])};
+    p.planes[7] = (po_rows){front.v, front.w - noise};
     po_bvh_query_box(&pairs->sheet->mesh.bvh, &box, clip_obstacle, &p);
     return p.search.least;
 }

@@ -38,10 +38,10 @@ static inline double po_noise_of(const po_sheet *sheet)
  * infinity if it meets none. */
 double po_first_obstacle(const po_shell_pairs *pairs, int32_t shell, po_vec from, po_vec to, int32_t *other);
 
-/* Of the obstacles' points toward which a back has gone more than this part of the way from its front's
- * plane, the least depth; infinity if there are none. */
-double po_least_gap(const po_shell_pairs *pairs, int32_t shell, po_rows front, const po_vec back[3],
-                    double part);
+/* Of the obstacles' points behind a triangle toward which its back has gone more than this part of the way
+ * from its front's plane, the least depth; infinity if there are none. */
+double po_least_gap(const po_shell_pairs *pairs, int32_t shell, po_rows front, const po_vec corners[3],
+                    const po_vec back[3], double part);
 
 /* Splits triangles until a flat back can follow the obstacles behind each. It keeps the BVH up to date. */
 bool po_refine_sheet(const po_shell_pairs *pairs, double thickness);

@@ -18,6 +18,9 @@
  * flap's. That keeps the probe off the faces that it runs along. */
 #define INSET 0x1p-6
 
+/* The most that a flap draws in at a bend, in its lengths. */
+#define STEEPEST_SLANT 4
+
 enum { ASCENT_STEPS = 12, YIELDING_ROUNDS = 4, SHRINKING_ROUNDS = 12 };
 
 typedef struct finder {
@@ -120,7 +123,7 @@ static bool has_room(finder *f, int32_t half_edge)
     const int32_t *corners = f->mesh->triangles.corners;
     const po_vec from = f->layer->backs[corners[half_edge]],
                  to = f->layer->backs[corners[po_next_half_edge(half_edge)]];
-    return po_dot(po_sub(to, from), po_edge_vector(f->mesh, half_edge)) > 0 && first_exit(f, from, to) > 1;
+    return po_dot(po_sub(to, from), po_edge_vector(f->mesh, half_edge)) > 0 && !crosses_front(f, from, to);
 }
 
 /* `is_seen` is scratch, by vertex. */
@@ -153,19 +156,38 @@ static void yield_triangle(finder *f, int32_t triangle)
 {
     const int32_t *corners = f->mesh->triangles.corners + 3 * triangle;
     const po_rows plane = po_plane_of_triangle(f->sheet, triangle);
-    po_vec *backs = f->layer->backs;
+    po_vec *backs = f->layer->backs, fronts[3];
+    po_load_triangle(f->mesh->triangles, triangle, fronts);
     for (int round = 0; round < YIELDING_ROUNDS; ++round) {
         const po_vec own[3] = {backs[corners[0]], backs[corners[1]], backs[corners[2]]};
-        const double gap = po_least_gap(f->pairs, f->sheet->shells[triangle], plane, own, FARTHEST_PART);
+        const double gap =
+            po_least_gap(f->pairs, f->sheet->shells[triangle], plane, fronts, own, FARTHEST_PART);
         if (gap == INFINITY)
             return;
         for (int k = 0; k < 3; ++k) {
             const double depth = -po_height(plane, own[k]);
             if (depth <= gap / 2)
                 continue;
-            backs[corners[k]] = po_lerp(f->mesh->triangles.vertices[corners[k]], own[k], gap / (2 * depth));
+            backs[corners[k]] = po_lerp(fronts[k], own[k], gap / (2 * depth));
             f->layer->is_cramped[corners[k]] = true;
         }
+    }
+}
+
+/* Halves the backs of an edge that comes out; or just one, if the edge does so even from the other's front. A
+ * vertex with no room then does not take its neighbours' layer with it. */
+static void halve_edge(finder *f, const int32_t ends[2], int round, int8_t *rounds)
+{
+    const po_vec *fronts = f->mesh->triangles.vertices;
+    po_vec *backs = f->layer->backs;
+    const bool is_to_blame[2] = {crosses_front(f, backs[ends[0]], fronts[ends[1]]),
+                                 crosses_front(f, backs[ends[1]], fronts[ends[0]])};
+    for (int k = 0; k < 2; ++k) {
+        if (rounds[ends[k]] == round || (is_to_blame[!k] && !is_to_blame[k]))
+            continue;
+        backs[ends[k]] = po_lerp(fronts[ends[k]], backs[ends[k]], 0.5);
+        rounds[ends[k]] = (int8_t)round;
+        f->layer->is_cramped[ends[k]] = true;
     }
 }
 
@@ -195,19 +217,39 @@ static void fit_backs(finder *f, int8_t *rounds)
                 po_max_int(rounds[ends[0]], rounds[ends[1]]) < round - 1 ||
                 !crosses_front(f, backs[ends[0]], backs[ends[1]]))
                 continue;
-            for (int k = 0; k < 2; ++k) {
-                if (rounds[ends[k]] < round)
-                    backs[ends[k]] = po_lerp(f->mesh->triangles.vertices[ends[k]], backs[ends[k]], 0.5);
-                rounds[ends[k]] = (int8_t)round;
-                f->layer->is_cramped[ends[k]] = true;
-            }
+            halve_edge(f, ends, round, rounds);
         }
     }
 }
 
+static po_vec unit_across(po_vec v, po_vec axis)
+{
+    return po_normalize(po_add_scaled(v, -po_dot(v, axis), axis));
+}
+
+/* How far a flap draws in at one end, for its length. Where the crease bends, as round a post, the flap keeps
+ * to its side of the plane that holds the vertex's mitre and halves the bend: flaps that crossed would take a
+ * wedge out of the wall. Where the crease ends, it draws in by 45 degrees, to stay hidden. */
+static double slant_of_flap(const finder *f, int32_t h, int end, po_vec outward)
+{
+    const int32_t *twins = f->mesh->twins;
+    int32_t other = end ? po_next_half_edge(h) : po_previous_half_edge(h);
+    while (twins[other] >= 0 && !f->layer->is_cut[other])
+        other = end ? po_next_half_edge(twins[other]) : po_previous_half_edge(twins[other]);
+    if (twins[other] < 0 || twins[other] == h)
+        return 1;
+    const int32_t vertex = f->mesh->triangles.corners[end ? other : h];
+    const po_vec mitre = po_normalize(po_sub(f->layer->backs[vertex], f->mesh->triangles.vertices[vertex]));
+    const po_vec along = po_normalize(po_edge_vector(f->mesh, h));
+    const po_vec across =
+        po_add(unit_across(along, mitre), unit_across(po_edge_vector(f->mesh, other), mitre));
+    const double beyond = (end ? 1 : -1) * po_dot(across, outward);
+    return beyond > 0 ? beyond / po_max(po_dot(across, along), beyond / STEEPEST_SLANT) : 0;
+}
+
 /* A flap goes on in its triangle's plane until it is half the thickness behind the other side, or halfway to
- * where it would come out again. At a crease's end it draws in by 45 degrees, to stay hidden. */
-static void find_flap(finder *f, int32_t h, const int8_t *creases)
+ * where it would come out again. */
+static void find_flap(finder *f, int32_t h)
 {
     const po_vec normal = f->layer->normals[f->mesh->labels[h / 3]], edge = po_edge_vector(f->mesh, h),
                  along = po_normalize(edge);
@@ -218,9 +260,10 @@ static void find_flap(finder *f, int32_t h, const int8_t *creases)
     for (int end = 0; end < 2; ++end) {
         const int32_t vertex = f->mesh->triangles.corners[end ? po_next_half_edge(h) : h];
         const po_vec front = f->mesh->triangles.vertices[vertex];
-        double length =
-            po_min(f->plan.thickness, po_length(po_sub(f->layer->backs[vertex], front))) / (2 * sine);
-        const double inward = creases[vertex] == 1 ? po_min(length, po_length(edge) / 2) : 0,
+        /* With a back in front of its plane, the flap would take a wedge out of the wall. */
+        const double depth = po_max(po_dot(normal, po_sub(front, f->layer->backs[vertex])), 0);
+        double length = po_min(f->plan.thickness, depth) / (2 * sine);
+        const double inward = po_min(length * slant_of_flap(f, h, end, outward), po_length(edge) / 2),
                      sign = end ? -1 : 1;
         double part = 1;
         for (int k = 0; k < 2; ++k) {
@@ -235,8 +278,8 @@ static void find_flap(finder *f, int32_t h, const int8_t *creases)
     }
 }
 
-/* On a rough surface a flap may yet come out between the places that were probed. It is halved until the edges
- * from its knees stay hidden. */
+/* On a rough surface a flap may yet come out between the places that were probed. It is halved until the
+ * edges from its knees stay hidden. */
 static void hide_flap(finder *f, int32_t h)
 {
     const int32_t ends[2] = {f->mesh->triangles.corners[h], f->mesh->triangles.corners[po_next_half_edge(h)]};
@@ -252,21 +295,16 @@ static void hide_flap(finder *f, int32_t h)
     }
 }
 
-/* `creases` is scratch, by vertex. */
-static bool find_flaps(finder *f, int8_t *creases, po_arena *arena)
+static bool find_flaps(finder *f, po_arena *arena)
 {
     const int32_t count = 3 * f->mesh->triangles.count;
     if (!memchr(f->layer->is_cut, true, (size_t)count))
         return true;
     if (!(f->layer->flaps = PO_ARENA_ARRAY(arena, po_vec, 2 * count)))
         return false;
-    memset(creases, 0, (size_t)f->mesh->vertex_count);
-    for (int32_t h = 0; h < count; ++h)
-        if (f->layer->is_cut[h] && creases[f->mesh->triangles.corners[h]] < 2)
-            ++creases[f->mesh->triangles.corners[h]];
     for (int32_t h = 0; h < count; ++h) {
         if (f->layer->is_cut[h]) {
-            find_flap(f, h, creases);
+            find_flap(f, h);
             hide_flap(f, h);
         }
     }
@@ -288,7 +326,7 @@ static bool fit_layer(const po_shell_pairs *pairs, po_layer_plan plan, po_arena 
     finder f = {sheet, &sheet->mesh, pairs, layer, plan, 0, 0};
     choose_filled(&f, scratch);
     fit_backs(&f, scratch);
-    return find_flaps(&f, scratch, arena);
+    return find_flaps(&f, arena);
 }
 
 po_status po_find_layer(po_sheet *sheet, po_layer_plan plan, po_arena *arena, po_layer *layer)

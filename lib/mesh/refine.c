@@ -51,21 +51,28 @@ static po_vec within_corner(const refiner *r, const po_wall_mesh *mesh, int32_t 
 }
 
 /* The least depth that the triangles beyond a crease allow at that corner. They share its back, so a floor
- * is as thin at its edge as the side that stands on it. */
+ * is as thin at its edge as the side that stands on it. Where two of them look opposite ways, as at the foot
+ * of two ribs that are out of line, no point is behind them all. */
 static double depth_beyond_crease(const refiner *r, const po_sheet *sheet, int32_t first)
 {
     const po_wall_mesh *mesh = &sheet->mesh;
-    const po_vec own = plane_of(r, mesh, first / 3).v;
+    po_vec normals[1 + 2 * MAX_SPOKES];
+    normals[0] = plane_of(r, mesh, first / 3).v;
+    int count = 1;
     double least = r->thickness;
     for (int clockwise = 0; clockwise < 2; ++clockwise) {
         for (int32_t step = 0, h = first; step < MAX_SPOKES; ++step) {
-            h = mesh->twins[clockwise ? h : po_previous_half_edge(h)];
-            if (h < 0 || h / 3 == first / 3)
+            h = po_next_spoke(mesh, h, clockwise);
+            if (h < 0 || h == first)
                 break;
-            h = clockwise ? po_next_half_edge(h) : h;
             const po_vec normal = plane_of(r, mesh, h / 3).v;
-            if (po_dot(own, normal) < CREASE_COSINE)
-                least = po_min(least, depth_at(r, sheet->shells[h / 3], within_corner(r, mesh, h), normal));
+            if (po_dot(normals[0], normal) >= CREASE_COSINE)
+                continue;
+            for (int k = 0; k < count; ++k)
+                if (po_dot(normals[k], normal) < -CREASE_COSINE)
+                    return 0;
+            normals[count++] = normal;
+            least = po_min(least, depth_at(r, sheet->shells[h / 3], within_corner(r, mesh, h), normal));
         }
     }
     return least;
@@ -94,7 +101,7 @@ static bool needs_splitting(const refiner *r, const po_sheet *sheet, int32_t tri
             mean < (1 - SLACK) * depth_at(r, shell, po_lerp(corners[k], corners[(k + 1) % 3], 0.5), plane.v))
             return true;
     }
-    return po_least_gap(r->pairs, shell, plane, back, (1 + SLACK) / 2) < INFINITY;
+    return po_least_gap(r->pairs, shell, plane, corners, back, (1 + SLACK) / 2) < INFINITY;
 }
 
 /* Ends a half-edge at a new vertex, and returns the one that goes on from there, in a new triangle. */

@@ -85,6 +85,13 @@ static inline po_vec po_edge_vector(const po_wall_mesh *mesh, int32_t half_edge)
     return po_sub(po_tail_point(mesh, po_next_half_edge(half_edge)), po_tail_point(mesh, half_edge));
 }
 
+/* The next half-edge that leaves the same vertex, or -1 at a border. */
+static inline int32_t po_next_spoke(const po_wall_mesh *mesh, int32_t spoke, bool clockwise)
+{
+    const int32_t twin = mesh->twins[clockwise ? spoke : po_previous_half_edge(spoke)];
+    return clockwise && twin >= 0 ? po_next_half_edge(twin) : twin;
+}
+
 static inline po_rows po_plane_of_triangle(const po_sheet *sheet, int32_t triangle)
 {
     return sheet->faces[sheet->mesh.labels[triangle]].plane;

@@ -15,8 +15,15 @@
 /* Triangles of a strip, and the most that go with one. */
 enum { STRIP = 4, STRIP_AND_FILLERS = STRIP + 2 };
 
-/* A strip's open half-edges, from its first: along its start and its end, and along the back. */
-enum { START_OF_FLAP = 1, END_OF_FLAP = 5, START_OF_REST = 7, ALONG_BACK = 10, END_OF_REST = 11 };
+/* A strip's half-edges, from its first: along its start and its end, a diagonal, and along the back. */
+enum {
+    START_OF_FLAP = 1,
+    END_OF_FLAP = 5,
+    START_OF_REST = 7,
+    ACROSS_REST = 8,
+    ALONG_BACK = 10,
+    END_OF_REST = 11
+};
 
 typedef struct builder {
     const po_sheet *sheet;
@@ -126,6 +133,33 @@ static void join_strips(const builder *b, int32_t h)
     po_link_twins(mesh->twins, lower + 2, own + END_OF_REST);
 }
 
+/* Flips the diagonal of a twisted quad if it is concave. The strips of a crease's two sides then overlap,
+ * where they could have left a gap between them. */
+static void make_convex(po_wall_mesh *mesh, int32_t h)
+{
+    int32_t *corners = mesh->triangles.corners, *twins = mesh->twins;
+    const int32_t sides[2] = {h, twins[h]};
+    const po_vec beyond =
+        po_sub(po_tail_point(mesh, po_previous_half_edge(sides[1])), po_tail_point(mesh, h));
+    if (po_dot(po_area_of_triangle(mesh, h / 3), beyond) <= 0)
+        return;
+    int32_t tips[2], tails[2], before[2], after[2];
+    for (int k = 0; k < 2; ++k) {
+        tips[k] = corners[po_previous_half_edge(sides[k])];
+        tails[k] = corners[sides[k]];
+        before[k] = twins[po_previous_half_edge(sides[k])];
+        after[k] = twins[po_next_half_edge(sides[k])];
+    }
+    for (int k = 0; k < 2; ++k) {
+        const int32_t next = po_next_half_edge(sides[k]), previous = po_previous_half_edge(sides[k]);
+        corners[sides[k]] = tips[!k];
+        corners[next] = tips[k];
+        corners[previous] = tails[k];
+        po_link_twins(twins, next, before[k]);
+        po_link_twins(twins, previous, after[!k]);
+    }
+}
+
 /* A region with a back is closed by itself. A filled shell keeps the sheet's label, above those of regions.
  */
 static void add_front(const builder *b)
@@ -188,6 +222,9 @@ po_status po_thicken(const po_sheet *sheet, const po_layer *layer, po_sheet *sur
     for (int32_t h = 0; h < count; ++h)
         if (is_border(&b, h))
             join_strips(&b, h);
+    for (int32_t h = 0; h < count; ++h)
+        if (layer->is_cut[h])
+            make_convex(&surface->mesh, b.strips[h] + ACROSS_REST);
     free(b.backs);
     return PO_OK;
 }

@@ -225,6 +225,52 @@ static void the_area_is_the_gradient_of_the_volume_deep_in_a_plate(void **state)
     assert_area_is_gradient(wall_of(&s, 0.3, (po_mesh_options){0}));
 }
 
+/* A post on a quarter of a slab, folded along its sides. Its creases bend at a saddle, where their flaps
+ * meet. */
+static void flaps_take_nothing_out_of_a_solid(void **state)
+{
+    (void)state;
+    uint64_t seed = 18;
+    for (int round = 0; round < 60; ++round) {
+        const double thickness = round % 2 ? 2 : 0.1, reach = 0.15 * thickness;
+        const double shear[2] = {uniform(&seed, -1, 1), uniform(&seed, -1, 1)};
+        soup s = {0};
+        add_voxels(&s, 2, 0x1f, false);
+        for (double(*p)[3] = *s.corners; p < *s.corners + 3 * s.count; ++p)
+            (*p)[2] += shear[0] * fabs((*p)[0] - 1) + shear[1] * fabs((*p)[1] - 1);
+        po_compound *wall = wall_of(&s, thickness, (po_mesh_options){0});
+        for (int i = 0; i < 300; ++i) {
+            const double x = uniform(&seed, -reach, reach), y = uniform(&seed, -reach, reach),
+                         z = 1 + uniform(&seed, -reach, reach);
+            if (z < 1 || (x < 0 && y < 0))
+                assert_true(contacts_at(wall, 1 + x, 1 + y, z + shear[0] * fabs(x) + shear[1] * fabs(y)) > 0);
+        }
+        po_compound_destroy(wall);
+    }
+}
+
+/* In a room of four cubes, faces that look both ways along x meet at (1, 1, 1). Bent, they leave its back no
+ * room. */
+static void a_vertex_with_no_room_thins_the_layer_only_there(void **state)
+{
+    (void)state;
+    uint64_t seed = 19;
+    for (int round = 0; round < 8; ++round) {
+        const double bend = uniform(&seed, -0.2, 0.2);
+        soup s = {0};
+        add_voxels(&s, 2, 0x1b, false);
+        turn_over(&s, 0, 1);
+        for (double(*p)[3] = *s.corners; p < *s.corners + 3 * s.count; ++p)
+            (*p)[0] += bend * fabs((*p)[1] - 1);
+        po_compound *wall = wall_of(&s, 0.03, (po_mesh_options){0});
+        for (int i = 0; i < 50; ++i) {
+            const double x = uniform(&seed, 1.2, 1.9), y = uniform(&seed, 0.1, 0.8);
+            assert_int_equal(contacts_at(wall, x + bend * (1 - y), y, 1.025), 1);
+        }
+        po_compound_destroy(wall);
+    }
+}
+
 /* A gap in the wall's surface would put all that is straight under it into the wall. */
 static void crumpled_sheets_leave_the_space_under_them_free(void **state)
 {
@@ -319,6 +365,8 @@ int main(void)
         cmocka_unit_test(a_thin_hollow_solid_is_filled_but_for_its_cavity),
         cmocka_unit_test(the_area_is_the_gradient_of_the_volume_deep_in_a_plate),
         cmocka_unit_test(crumpled_sheets_leave_the_space_under_them_free),
+        cmocka_unit_test(flaps_take_nothing_out_of_a_solid),
+        cmocka_unit_test(a_vertex_with_no_room_thins_the_layer_only_there),
         cmocka_unit_test(any_number_of_shells_may_hold_a_grain),
         cmocka_unit_test(a_wall_has_the_mass_and_the_bounds_of_its_layer),
         cmocka_unit_test(mistakes_are_refused),
