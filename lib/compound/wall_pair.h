@@ -12,7 +12,8 @@
  * face's borders.
  *
  *   wall_search.c                       lists the triangles near each piece, as a Verlet list;
- *   wall_polyhedron.c, wall_sphere.c    integrate a cap, or a triangle's shadow: each is a term;
+ *   wall_caps.c, wall_polyhedron.c      integrate a polyhedron's cap, or a triangle's shadow: each is a term;
+ *   wall_sphere.c                       does both for a sphere;
  *   wall_overlap.c                      joins the terms into patches;
  *   wall_contacts.c, wall_history.c     give those their depths, parts and `previous`.
  *
