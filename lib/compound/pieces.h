@@ -14,6 +14,7 @@ static inline po_status po_pieces_add(po_pieces *list, po_shape *shape)
     if (!shape)
         return PO_OK;
     const bool full = list->count == PO_MAX_PIECES;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     if (full || !PO_RESERVE(*list, list->count + 1)) {
         po_shape_destroy(shape);
         return full ? PO_ERROR_LIMIT : PO_ERROR_MEMORY;
