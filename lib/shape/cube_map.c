@@ -11,8 +11,8 @@ enum { MAX_CONSTRAINTS = 24, CUBE_FACES = 6, ENTRIES_PER_ROW = 16, SPARE_ENTRIES
 /* In cells. Covers the rounding of po_cube_map_cell(). */
 #define CELL_MARGIN 1e-6
 
-/* The slack of planes: the 1e-6 that po_table promises, and a little for rounding. */
-#define PLANE_SLACK 1.01e-6
+/* The slack of planes: what po_table promises, and a little for rounding. */
+#define PLANE_SLACK (1.01 * PO_MAP_SLACK)
 /* The least slope of a constraint across the strips. It keeps the division finite, and moves nothing. */
 #define MIN_SLOPE 1e-100
 

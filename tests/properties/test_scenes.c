@@ -25,7 +25,9 @@ static void extreme_scenes_agree_with_the_oracle(void **state)
     trial t = trial_create();
     trial_run_numbers(&t, FIRST_EXTREME_SCENE, 800);
     trial_run_numbers(&t, FIRST_EXTREME_SCENE + 57360,
-                      SCENES_PER_CAST); /* A razor that loses points of its rim. */
+                      SCENES_PER_CAST);                    /* A razor that loses points of its rim. */
+    trial_run_numbers(&t, FIRST_EXTREME_SCENE + 81103, 1); /* A shared face beside a razor with a cube map. */
+    trial_run_numbers(&t, FIRST_EXTREME_SCENE + 112673, 1); /* And one that ends at a razor's rim. */
     finish(&t);
 }
 
@@ -60,27 +62,28 @@ static void the_hardest_scenes_agree_with_the_oracle(void **state)
 {
     (void)state;
     static const uint64_t numbers[] = {
-        6622,   20115,  23932,  27762,         /* A cached surface that folds over in a shared plane. */
-        47875,  48354,  74511,  77817,  79906, /* The normal of needles and plates that touch. */
-        20051,  12267,  14507,  15833,         /* Welding round bevels of the tolerance's size. */
-        9519,   16797,  26919,                 /* A simplex that cycles. */
-        38928,  64758,  121843, 431626,        /* Vertices that round to the same point of the world. */
-        1995,   8681,   11527,  11672,         /* A way out that stalls. */
-        58,     638,    721,    1333,   3040,  /* The normal and the points of a narrow gap. */
-        2041,   8050,   10243,          /* Closest points, where the last steps gain less than rounding. */
-        63632,  471179, 604721,         /* A way out among points in line. */
-        91352,  188398, 235101,         /* A simplex that is flat but for rounding. */
-        21601,  100742,                 /* Welding far from the world's origin. */
-        21846,  179010,                 /* A patch on a wall, where the area is small. */
-        236758,                         /* A wide, thin overlap with many vertices. */
-        656475, 771253, 786853,         /* A way out whose polytope folds over. */
-        58121,  53604,  39219,          /* A shared edge between a steep face and a nearly flat one, */
-        340048, 529184, 608572, 680921, /* which rounding leaves beside the steep one. */
-        104592, 141670, 285015, /* A tetrahedron, with fewer planes than a vector has lanes, that encloses. */
-        586001,                 /* A welded face that is not quite flat. */
-        339717, 836462, 846539, /* The normal of a gap between nearly parallel faces. */
-        606032, 612373,         /* A portal that cycles. */
-        21727,  54089,  95391,  200666, 226715, 323719 /* Welding where many planes nearly meet. */
+        6622,    20115,   23932,   27762,         /* A cached surface that folds over in a shared plane. */
+        47875,   48354,   74511,   77817,  79906, /* The normal of needles and plates that touch. */
+        20051,   12267,   14507,   15833,         /* Welding round bevels of the tolerance's size. */
+        9519,    16797,   26919,                  /* A simplex that cycles. */
+        38928,   64758,   121843,  431626,        /* Vertices that round to the same point of the world. */
+        1995,    8681,    11527,   11672,         /* A way out that stalls. */
+        58,      638,     721,     1333,   3040,  /* The normal and the points of a narrow gap. */
+        2041,    8050,    10243,           /* Closest points, where the last steps gain less than rounding. */
+        63632,   471179,  604721,          /* A way out among points in line. */
+        91352,   188398,  235101,          /* A simplex that is flat but for rounding. */
+        21601,   100742,                   /* Welding far from the world's origin. */
+        21846,   179010,                   /* A patch on a wall, where the area is small. */
+        236758,                            /* A wide, thin overlap with many vertices. */
+        656475,  771253,  786853,          /* A way out whose polytope folds over. */
+        58121,   53604,   39219,           /* A shared edge between a steep face and a nearly flat one, */
+        340048,  529184,  608572,  680921, /* which rounding leaves beside the steep one. */
+        104592,  141670,  285015,  /* An enclosing tetrahedron, with fewer planes than a vector has lanes. */
+        1063518, 1349815, 1983677, /* Faces that are flush within twice the tolerance. */
+        586001,                    /* A welded face that is not quite flat. */
+        339717,  836462,  846539,  /* The normal of a gap between nearly parallel faces. */
+        606032,  612373,           /* A portal that cycles. */
+        21727,   54089,   95391,   200666, 226715, 323719 /* Welding where many planes nearly meet. */
     };
     trial t = trial_create();
     for (size_t i = 0; i < COUNT_OF(numbers); ++i)

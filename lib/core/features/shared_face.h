@@ -28,18 +28,38 @@ typedef struct po_section {
     PO_SCRATCH po_row *ring;
     po_index capacity, head, count, pending;
     po_vec normal;
-    po_vec inner;     /* The contact's point, which no clip may cut off. */
-    double noise;     /* Heights that differ by less are the same. */
-    double limit;     /* The greatest height that is accepted. */
-    double min_level; /* The least height at which a plane cuts. */
-    double max_loss;  /* See po_is_trim. */
+    po_vec inner;               /* The contact's point, which no clip may cut off. */
+    double noise;               /* Heights that differ by less are the same. */
+    double limit;               /* The greatest height that is accepted. */
+    double min_level;           /* The least height at which a plane cuts. */
+    double max_loss, min_slope; /* See po_is_trim. */
 } po_section;
+
+/* A cube map lists only the planes that matter near the surface, as seen from the centre. Beside a shape that
+ * is not much thicker than the tolerance, a point that passes those may still be far above another. */
+PO_INLINE int32_t po_highest_face(po_shape_ref shape, po_vec point, double tolerance)
+{
+    PO_GLOBAL const po_row *planes = po_planes_of(shape);
+    int32_t face = po_nearest_plane(shape, po_lane_of(point, 0));
+    double highest = po_height(po_rows_of(planes[face]), point);
+    if (po_is_mapped(&shape->planes) && highest <= PO_MIN_PATCH_WIDTH * tolerance &&
+        highest > -PO_MAP_SLACK * po_height(po_rows_of(planes[face]), po_rows_of(shape->centre).v)) {
+        for (int32_t i = 0; i < shape->planes.count; ++i) {
+            const double height = po_height(po_rows_of(planes[i]), point);
+            face = height > highest ? i : face;
+            highest = po_max(height, highest);
+        }
+    }
+    return face;
+}
 
 /* The plane of either body that a point is highest above. */
 PO_INLINE po_rows po_highest_of_both(const po_pairs *pair, po_vec point)
 {
-    const int32_t face_of_a = po_nearest_plane(pair->a[0], po_lane_of(po_point_in_a(&pair->frame, point), 0)),
-                  face_of_b = po_nearest_plane(pair->b[0], po_lane_of(point, 0));
+    const double tolerance = po_tolerance(&pair->frame);
+    const int32_t face_of_a = po_highest_face(pair->a[0], po_point_in_a(&pair->frame, point),
+                                              tolerance / pair->frame.ratio),
+                  face_of_b = po_highest_face(pair->b[0], point, tolerance);
     const po_rows of_a = po_plane_in_frame(pair, po_plane_id(face_of_a, PO_FROM_A)),
                   of_b = po_plane_in_frame(pair, po_plane_id(face_of_b, PO_FROM_B));
     return po_height(of_a, point) > po_height(of_b, point) ? of_a : of_b;
@@ -83,8 +103,9 @@ PO_INLINE bool po_cut_edge(const po_section *s, po_rows plane, double level, po_
     return below > s->noise;
 }
 
-/* Whether no vertex that a cut loses, those outside [first, end), lies far beyond its ends p and q. Lengths
- * along the cut are taken times the plane's slope, which makes them comparable with heights. */
+/* Whether a cut from p to q takes only a narrow margin: its plane is not nearly flush, and no vertex that it
+ * loses, those outside [first, end), lies far beyond its ends. Lengths along the cut are taken times the
+ * plane's slope, which makes them comparable with heights. */
 PO_INLINE bool po_is_trim(const po_section *s, po_index first, po_index end, po_rows plane, po_vec p,
                           po_vec q)
 {
@@ -95,7 +116,7 @@ PO_INLINE bool po_is_trim(const po_section *s, po_index first, po_index end, po_
         const po_vec lost = po_section_vertex(s, i < 0 ? i + s->count : i);
         farthest = po_max(farthest, fabs(po_dot(along, lost) - middle));
     }
-    return farthest - extent <= s->max_loss;
+    return farthest - extent <= s->max_loss && po_length(along) >= s->min_slope;
 }
 
 /* By a plane that the first vertex fails. If that would take too much, it accepts the vertices instead. */
@@ -148,12 +169,16 @@ PO_INLINE po_section po_first_section(const po_polytope *p, const po_pairs *pair
 }
 
 /* Starts the second round, in which the edges that the first has made fail. */
-PO_INLINE void po_reopen_section(po_section *s, double tolerance)
+PO_INLINE void po_reopen_section(po_section *s, const po_pairs *pair)
 {
+    const double tolerance = po_tolerance(&pair->frame);
     s->pending = s->count;
     s->limit = s->min_level - PO_FLUSH_BAND * tolerance;
     s->min_level = 0;
     s->max_loss = PO_MAX_TRIM * tolerance;
+    /* The faces at a razor's rim must still trim. They slope by about its thickness over its radius. */
+    s->min_slope = po_min(PO_FLUSH_HEIGHT * tolerance / (PO_MAX_MARGIN * po_overlap_reach(&pair->frame)),
+                          0.25 * po_min(pair->a[0]->centre.w, pair->b[0]->centre.w));
 }
 
 /* One round. False for lack of room. */
@@ -213,7 +238,7 @@ PO_NOINLINE bool po_find_shared_face(const po_polytope *p, const po_pairs *pair,
     po_section s = po_first_section(p, pair, features->point, f);
     if (!po_clip_by_bodies(&s, pair))
         return false;
-    po_reopen_section(&s, po_tolerance(&pair->frame));
+    po_reopen_section(&s, pair);
     if (!po_clip_by_bodies(&s, pair))
         return false;
     po_unwrap_section(&s);

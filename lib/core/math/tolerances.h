@@ -22,6 +22,10 @@
 /* The ray cast's offset to the side, in a direction that no symmetric shape is likely to have. */
 #define PO_RAY_OFFSET 0.0191, 0.0118, 0
 
+/* A shared face's margin is wider than this part of the smaller body only under a plane that is nearly flush.
+ * The bodies may then share it. */
+#define PO_MAX_MARGIN 0x1p-16
+
 /* Bounds on rounding errors, relative to the size of the operands. */
 #define PO_WINDING_ERROR 0x1p-53  /* Of a cross product in the plane. */
 #define PO_POSITION_ERROR 0x1p-51 /* Of a few sums. */

@@ -18,14 +18,16 @@ enum {
     PO_MAX_SCAN_LENGTH = 64 /* A table with more rows than this has a map. */
 };
 
+#define PO_MAP_SLACK 1e-6
+
 /* A shape's vertices or its planes, laid out for scans. Row `count` is a filler that never wins a scan: a
  * copy of vertex 0, or the plane (0, 0, 0; 1e100).
  *
  * A short table is scanned whole, along its columns. A long one has a cube map instead, which lists for each
  * cell of directions the rows that matter there:
  * - for vertices, all that are farthest along some direction of the cell, or tie for that;
- * - for planes, all that a ray from the centre, along some direction of the cell, meets within 1 + 1e-6
- *   times the distance at which it leaves the shape.
+ * - for planes, all that a ray from the centre, along some direction of the cell, meets within
+ *   1 + PO_MAP_SLACK times the distance at which it leaves the shape.
  * A crowded cell lists nothing, and sends its directions to the tree. */
 typedef struct po_table {
     int32_t count;
