@@ -22,18 +22,18 @@ static inline int32_t po_edge_count_of(const po_shape *shape, int32_t face)
     return po_face_starts_of(shape)[face + 1] - po_face_starts_of(shape)[face];
 }
 
-typedef struct po_extent {
+typedef struct po_interval {
     double low, high;
-} po_extent;
+} po_interval;
 
-static inline po_extent po_heights_over(po_rows plane, const po_vec *points, int32_t count)
+static inline po_interval po_heights_over(po_rows plane, const po_vec *points, int32_t count)
 {
-    po_extent heights = {INFINITY, -INFINITY};
+    po_interval range = {INFINITY, -INFINITY};
     for (int32_t i = 0; i < count; ++i) {
         const double height = po_height(plane, points[i]);
-        heights = (po_extent){po_min(heights.low, height), po_max(heights.high, height)};
+        range = (po_interval){po_min(range.low, height), po_max(range.high, height)};
     }
-    return heights;
+    return range;
 }
 
 /* These three need room for the result. */

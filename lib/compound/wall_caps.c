@@ -160,7 +160,7 @@ static inline po_section find_cuts(const po_wall_view *view, po_cuts *c)
     c->count = 0;
     for (int32_t k = 0; k < view->link->borders.end - view->link->borders.first; ++k) {
         const po_rows border = po_border_in_grain(view, k);
-        const po_extent heights = po_heights_over(border, view->polygon.vertices, view->polygon.count);
+        const po_interval heights = po_heights_over(border, view->polygon.vertices, view->polygon.count);
         if (heights.high < -slack)
             continue;
         if (heights.low > -slack || heights.high < slack)

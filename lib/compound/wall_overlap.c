@@ -23,7 +23,7 @@ po_section po_place_section(const po_wall_view *view, const po_vec *points, int3
     const double slack = margin + 4 * p->tolerance;
     po_section section = PO_SECTION_WITHIN;
     for (int32_t k = 0; k < view->link->borders.end - view->link->borders.first; ++k) {
-        const po_extent heights = po_heights_over(po_border_in_grain(view, k), points, count);
+        const po_interval heights = po_heights_over(po_border_in_grain(view, k), points, count);
         if (heights.low > slack && view->link->is_convex)
             return PO_SECTION_MISSES;
         section = heights.high < -slack ? section : PO_SECTION_UNKNOWN;

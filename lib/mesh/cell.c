@@ -6,16 +6,6 @@
 /* The cosine of the angle within which two faces are parallel, for the sake of lying in one plane. */
 #define PARALLEL 0.999
 
-po_vec po_centroid_of(const po_shape *shape)
-{
-    return po_scale(shape->unit, po_rows_of(shape->centre).v);
-}
-
-double po_centroid_depth(const po_shape *shape)
-{
-    return shape->unit * shape->centre.w;
-}
-
 void po_cell_release(po_cell *cell)
 {
     po_shape_destroy(cell->region);
@@ -200,7 +190,7 @@ po_status po_split_cell(const po_cell *cell, po_cut cut, const po_precision *pre
  */
 static bool add_corner(po_cell *cell, const po_solid *solid, po_vec corner)
 {
-    const double margin = 2 * cell->skin, part = fmin(margin / po_centroid_depth(cell->region), 1);
+    const double margin = 2 * cell->skin, part = fmin(margin / po_inner_radius(cell->region), 1);
     const po_vec inner = po_lerp(corner, po_centroid_of(cell->region), part);
     if (!po_solid_contains(solid, inner))
         return true;

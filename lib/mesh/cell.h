@@ -4,6 +4,7 @@
 #define PO_MESH_CELL_H
 
 #include "array.h"
+#include "compound/polygon.h"
 #include "solids.h"
 
 /* A convex polygon: a triangle, clipped to the cell. */
@@ -63,27 +64,9 @@ static inline const po_vec *po_fragment_points(const po_cell *cell, const po_fra
     return (const po_vec *)cell->points.items + fragment->first;
 }
 
-typedef struct po_interval {
-    double low, high;
-} po_interval;
-
-static inline po_interval po_heights_over(po_rows plane, const po_vec *points, int32_t count)
-{
-    po_interval range = {INFINITY, -INFINITY};
-    for (int32_t i = 0; i < count; ++i) {
-        const double height = po_height(plane, points[i]);
-        range = (po_interval){po_min_double(range.low, height), po_max_double(range.high, height)};
-    }
-    return range;
-}
-
 /* Where an edge lies: -1 below the plane, 1 above, or 0 if the plane resolves it, by passing through it and
  * not leaving both its triangles on one side. */
 enum { PO_EDGE_CROSSES = 2 };
 int po_side_of_edge(const po_reflex_edge *edge, po_rows plane, double noise);
-
-/* A shape's centroid, and that point's distance from its nearest face. */
-po_vec po_centroid_of(const po_shape *shape);
-double po_centroid_depth(const po_shape *shape);
 
 #endif

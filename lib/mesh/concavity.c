@@ -47,7 +47,7 @@ static inline void try_face(const po_gauge *gauge, const patch *p, int32_t face,
     const double depth = -po_heights_over(plane, p->points, p->count).low;
     const bool faces_it = po_dot(plane.v, p->normal) > FACING;
     const double cost = faces_it ? depth : AVERTED_PENALTY * depth;
-    if (cost < best->cost && (faces_it || depth < po_centroid_depth(gauge->hull) / 2))
+    if (cost < best->cost && (faces_it || depth < po_inner_radius(gauge->hull) / 2))
         *best = (cover){face, depth, cost};
 }
 
@@ -147,7 +147,7 @@ po_status po_judge_hull(const po_gauge *gauge, const po_cell *cell, const po_sol
     po_shape_bounds(hull, low, high);
     const double diagonal = po_length(po_sub(po_vec_at(high), po_vec_at(low)));
     /* Shrunk about its centroid by this part, the hull is a core without further ado. */
-    const double shrinking = depth / po_centroid_depth(hull);
+    const double shrinking = depth / po_inner_radius(hull);
     po_status status = PO_OK;
     *verdict = PO_HULL_MISFITS;
     if (depth <= gauge->precision->rounding)

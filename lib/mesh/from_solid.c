@@ -67,7 +67,7 @@ static po_status settle_cell(partition *p, po_cell *cell, const po_solid *solid)
 {
     po_shape *hull;
     po_status status = po_cell_hull(cell, solid, &hull);
-    if (hull && po_centroid_depth(hull) > p->thinnest) {
+    if (hull && po_inner_radius(hull) > p->thinnest) {
         const po_gauge gauge = {hull, &p->precision};
         po_verdict verdict = PO_HULL_IS_VOID;
         const po_fragment *deepest = NULL;
