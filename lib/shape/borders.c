@@ -57,7 +57,7 @@ static bool write_sides(const po_polyhedron *mesh, int32_t face, po_row centre, 
 
 void po_write_borders(const po_polyhedron *mesh, struct po_shape *shape)
 {
-    po_border *borders = (po_border *)po_borders_of(shape, 0);
+    po_border *borders = (po_border *)po_borders_of(shape);
     const po_index faces = shape->last_face + 1;
     for (po_index i = 0; i < faces * shape->border_blocks; ++i)
         borders[i] = PO_SPARE_BORDER;

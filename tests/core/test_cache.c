@@ -210,7 +210,7 @@ TEST(no_point_that_a_border_admits_is_outside_the_shape)
             point = plus(point, times(draw_below(&d, 4) ? part : -part, along));
         }
         const po_row row = {(double)point.x, (double)point.y, (double)point.z, 0};
-        if (po_is_within_border(shape, face * (uint32_t)sizeof(po_row), row)) {
+        if (po_is_within_border(shape, po_borders_of(shape) + face, row)) {
             assert_int_equal(po_classify(shape, row, PO_TOLERANCE), 1);
             ++admitted;
         }
@@ -237,7 +237,7 @@ TEST(a_vertex_gets_the_face_that_it_is_under)
             const uint32_t id = data->body.ids[lengths[0] + lengths[1] + k];
             const po_vec vertex = po_rows_of(po_vertices_of(job.a)[po_id_own(id)]).v;
             const po_row in_b = po_lane_of(po_transform_point(&pair.frame.a_to_b, vertex), 0);
-            assert_true(po_is_within_border(job.b, po_id_face(id) * (uint32_t)sizeof(po_row), in_b));
+            assert_true(po_is_within_border(job.b, po_borders_of(job.b) + po_id_face(id), in_b));
             ++vertices;
         }
         release_shapes(NULL);

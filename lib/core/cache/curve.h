@@ -25,34 +25,62 @@ PO_INLINE po_mask po_is_large(po_real volume, po_real radius)
     return volume > PO_MIN_CURVE_VOLUME * radius * radius * radius;
 }
 
-/* The tetrahedra from `origin` to the segment p q and to each of two points: the first added, the second
- * taken away. */
-PO_INLINE void po_add_wedge(po_totals *total, po_vec origin, po_vec p, po_vec q, po_vec plus, po_vec minus,
-                            po_real weight)
+/* The cone from a body's origin to its part of the surface, in its own coordinates: v is 24 times the first
+ * moment, and w six times the volume. It adds the tetrahedron of that volume to two points with this sum and
+ * to a third. */
+PO_INLINE void po_add_to_cone(po_rows *cone, po_real volume, po_vec sum, po_vec third)
 {
-    const po_vec across = po_scale(weight, po_cross(po_sub(p, origin), po_sub(q, origin)));
-    const po_real added = po_dot(across, po_sub(plus, origin)), taken = po_dot(across, po_sub(minus, origin));
-    total->volume += added - taken;
-    total->centre = po_add_scaled(total->centre, added - taken, po_add(po_add(p, q), origin));
-    total->centre = po_add_scaled(po_add_scaled(total->centre, added, plus), -taken, minus);
+    cone->v = po_add_scaled(cone->v, volume, po_add(sum, third));
+    cone->w += volume;
 }
 
-/* Where the walk along the curve stands, in the frame. */
+/* Where the walk along the curve stands on one body, in its coordinates. */
+typedef struct po_walker {
+    po_vec point;
+    po_vec apex; /* Of its face: the foot of the origin. */
+    po_rows cone;
+} po_walker;
+
 typedef struct po_walk {
-    po_shape_ref shapes[PO_LANES][3]; /* A, B, A: a body, and after it the other. */
+    po_walker on[2];
+    po_vec area, moment; /* As in po_totals. */
     int32_t faces[PO_LANES][2];
-    po_vec point, apex_a, apex_b; /* A face's apex is the foot of its body's origin. */
 } po_walk;
 
-/* From the last crossing to the next, over the current faces. */
-PO_INLINE void po_add_segment(po_totals *total, const po_walk *walk, po_vec origin_a, po_vec point,
-                              po_real weight)
+/* From the last crossing to the next, which is given in each body's coordinates. B's cone takes the
+ * tetrahedron between the origins too. */
+PO_INLINE void po_add_segment(po_walk *walk, po_vec origin_a, po_vec in_a, po_vec in_b, po_real weight)
 {
-    const po_vec across = po_scale(weight, po_cross(walk->point, point));
-    po_add_wedge(total, origin_a, walk->point, point, walk->apex_a, origin_a, weight);
-    po_add_wedge(total, po_vec_splat(0, 0, 0), walk->point, point, origin_a, walk->apex_b, weight);
-    total->area = po_add(total->area, across);
-    total->moment = po_add(total->moment, po_cross(po_add(walk->point, point), across));
+    po_walker *a = &walk->on[PO_FROM_A], *b = &walk->on[PO_FROM_B];
+    po_add_to_cone(&a->cone, weight * po_dot(po_cross(a->point, in_a), a->apex), po_add(a->point, in_a),
+                   a->apex);
+    const po_vec across = po_scale(weight, po_cross(b->point, in_b)), sum = po_add(b->point, in_b);
+    po_add_to_cone(&b->cone, po_dot(across, origin_a), sum, origin_a);
+    po_add_to_cone(&b->cone, -po_dot(across, b->apex), sum, b->apex);
+    walk->area = po_add(walk->area, across);
+    walk->moment = po_add(walk->moment, po_cross(sum, across));
+    a->point = in_a;
+    b->point = in_b;
+}
+
+/* Passes over an edge to the face with this plane. The stars end at the middle of the edge, so the part from
+ * there to the crossing is added. A's edge is inside ahead of the crossing, and B's behind. */
+PO_INLINE void po_pass_edge(po_walk *walk, po_mask from_b, po_vec crossing, po_vec middle, po_rows beyond,
+                            po_real weight)
+{
+    po_walker *a = &walk->on[PO_FROM_A], *b = &walk->on[PO_FROM_B];
+    const po_vec before = po_select_vec(from_b, b->apex, a->apex), after = po_scale(beyond.w, beyond.v);
+    const po_vec across = po_cross(crossing, middle), sum = po_add(crossing, middle);
+    const po_real added = po_dot(across, before), taken = po_dot(across, after);
+    const po_vec moment =
+        po_add_scaled(po_add_scaled(po_scale(added - taken, sum), added, before), -taken, after);
+    const po_real of_b = po_keep(from_b, -weight), of_a = weight + of_b;
+    a->cone.v = po_add_scaled(a->cone.v, of_a, moment);
+    a->cone.w = po_fma(of_a, added - taken, a->cone.w);
+    b->cone.v = po_add_scaled(b->cone.v, of_b, moment);
+    b->cone.w = po_fma(of_b, added - taken, b->cone.w);
+    a->apex = po_select_vec(from_b, a->apex, after);
+    b->apex = po_select_vec(from_b, after, b->apex);
 }
 
 /* From the coordinates of each lane's edge to the other body's. */
@@ -65,66 +93,63 @@ PO_INLINE po_transform po_to_other(const po_transform *a_to_b, const po_transfor
     return either;
 }
 
-/* Validates the next crossing, adds the segment up to it, and passes over its edge to the next face. */
-PO_INLINE void po_take_step(po_validation *validation, const po_frame *frame, const uint32_t steps[PO_LANES],
-                            po_walk *walk, po_totals *total)
-{
-    po_shape_ref own[PO_LANES], other[PO_LANES];
-    po_vertex_run run;
-    po_opponents opponents;
-    int32_t beyond_faces[PO_LANES];
-    int32_t bodies[PO_LANES], counted[PO_LANES];
-    PO_EACH_LANE (i) {
-        bodies[i] = (int32_t)(steps[i] / PO_STEP_FROM_B);
-        own[i] = PO_EITHER(walk->shapes[i], bodies[i]);
-        other[i] = PO_EITHER(walk->shapes[i] + 1, bodies[i]);
-        PO_GLOBAL const po_half_edge *edge = po_clamped_half_edge(own[i], steps[i] % PO_STEP_UNCOUNTED);
-        po_set_rows(&run, i, 0, own[i], (uint32_t)edge->from, (uint32_t)edge->to, other[i],
-                    (uint32_t)walk->faces[i][!bodies[i]]);
-        beyond_faces[i] = edge->neighbour;
-        counted[i] = !(steps[i] & PO_STEP_UNCOUNTED);
-    }
-    const po_mask from_b = po_real_of(bodies) > 0;
-    const po_real weight = po_real_of(counted);
-    const po_transform to_other = po_to_other(&frame->a_to_b, &validation->b_to_a, from_b);
-    po_oppose(&opponents, own, other);
-    const po_vec from = po_gather_ends(&opponents, &run, 0, 0), to = po_gather_ends(&opponents, &run, 0, 1);
-    const po_crossing c =
-        po_find_crossing(from, to, po_pull_back(&to_other, po_gather_faces(&opponents, &run, 0)));
-    run.points[0] = po_transform_point(&to_other, c.point);
-    run.clearances[0] = po_end_clearance(&c);
-    const po_vec point = po_select_vec(from_b, c.point, run.points[0]);
-    const po_real tolerance = po_select(from_b, validation->tolerance_in_a, po_tolerance(frame));
-    PO_EACH_LANE_OF (i, po_doubtful_lanes(validation, &run, 1, &opponents, run.clearances[0], tolerance) &
-                            po_bits(weight > 0))
-        po_examine_vertex(validation, &run, 0, i, other[i], PO_LANE(tolerance, i), true);
-    po_add_segment(total, walk, frame->a_to_b.offset, point, weight);
+/* Where each lane's step leads. */
+typedef struct po_step_rows {
+    PO_GLOBAL const po_row *from[PO_LANES], *to[PO_LANES], *face[PO_LANES], *beyond[PO_LANES];
+    PO_GLOBAL const po_border *border[PO_LANES];
+    po_shape_ref other[PO_LANES];
+    int32_t weights[PO_LANES], bodies[PO_LANES];
+} po_step_rows;
 
-    PO_GLOBAL const po_row *planes[PO_LANES];
-    PO_EACH_LANE (i) {
-        walk->faces[i][bodies[i]] = beyond_faces[i];
-        planes[i] = po_planes_of(own[i]) + beyond_faces[i];
-    }
-    const po_rows beyond = po_gather_rows(planes);
-    const po_vec own_apex = po_scale(beyond.w, beyond.v),
-                 own_middle = po_scale(po_splat(0.5), po_add(from, to));
-    const po_vec apex = po_select_vec(from_b, own_apex, po_transform_point(&frame->a_to_b, own_apex));
-    /* The stars end at the middle of the edge. A's edge is inside ahead of the crossing, and B's behind. */
-    po_add_wedge(total, po_select_vec(from_b, po_vec_splat(0, 0, 0), frame->a_to_b.offset), point,
-                 po_select_vec(from_b, own_middle, po_transform_point(&frame->a_to_b, own_middle)),
-                 po_select_vec(from_b, walk->apex_b, walk->apex_a), apex, po_select(from_b, -weight, weight));
-    walk->point = point;
-    walk->apex_a = po_select_vec(from_b, walk->apex_a, apex);
-    walk->apex_b = po_select_vec(from_b, apex, walk->apex_b);
+/* Any step is safe, as its half-edge is clamped, and that names only what the shape has. */
+PO_INLINE void po_resolve_step(uint32_t step, const po_shape_ref shapes[3], int32_t faces[2], po_index lane,
+                               po_step_rows *rows)
+{
+    const po_index body = step / PO_STEP_FROM_B;
+    const po_shape_ref own = PO_EITHER(shapes, body), other = PO_EITHER(shapes + 1, body);
+    PO_GLOBAL const po_half_edge *edge = po_clamped_half_edge(own, step % PO_STEP_UNCOUNTED);
+    const uint32_t face = (uint32_t)faces[body ^ 1], beyond = (uint32_t)edge->neighbour;
+    rows->from[lane] = po_vertices_of(own) + (uint32_t)edge->from;
+    rows->to[lane] = po_vertices_of(own) + (uint32_t)edge->to;
+    rows->face[lane] = po_planes_of(other) + face;
+    rows->beyond[lane] = po_planes_of(own) + beyond;
+    rows->border[lane] = po_borders_of(other) + face;
+    rows->other[lane] = other;
+    rows->weights[lane] = !(step & PO_STEP_UNCOUNTED);
+    rows->bodies[lane] = (int32_t)body;
+    faces[body] = (int32_t)beyond;
+}
+
+/* Validates the next crossing, adds the segment up to it, and passes over its edge to the next face. */
+PO_INLINE void po_take_step(po_validation *validation, const po_frame *frame, const po_step_rows *rows,
+                            int32_t border_blocks, po_walk *walk)
+{
+    const po_mask from_b = po_real_of(rows->bodies) > 0;
+    const po_real weight = po_real_of(rows->weights);
+    const po_transform to_other = po_to_other(&frame->a_to_b, &validation->b_to_a, from_b);
+    const po_vec from = po_gather_rows(rows->from).v, to = po_gather_rows(rows->to).v;
+    const po_crossing c = po_find_crossing(from, to, po_pull_back(&to_other, po_gather_rows(rows->face)));
+    const po_vec on_face = po_transform_point(&to_other, c.point);
+    const po_real tolerance = po_select(from_b, validation->tolerance_in_a, po_tolerance(frame)),
+                  clearance = po_end_clearance(&c);
+    const int clear = po_bits(clearance > tolerance) &
+                      po_point_within_borders(on_face, rows->other, rows->border, border_blocks);
+    PO_EACH_LANE_OF (i, (~clear | validation->coarse) & validation->good & po_bits(weight > 0))
+        po_examine_vertex(validation, i, rows->other[i], rows->border[i], po_lane_of(on_face, i),
+                          PO_LANE(clearance, i), PO_LANE(tolerance, i), true);
+    po_add_segment(walk, frame->a_to_b.offset, po_select_vec(from_b, on_face, c.point),
+                   po_select_vec(from_b, c.point, on_face), weight);
+    po_pass_edge(walk, from_b, c.point, po_scale(po_splat(0.5), po_add(from, to)),
+                 po_gather_rows(rows->beyond), weight);
 }
 
 /* A lane that has run out takes uncounted steps. */
 PO_INLINE void po_walk_curve(po_validation *validation, const po_job *const jobs[PO_LANES],
-                             const po_frame *frame, po_totals *total)
+                             const po_frame *frame, po_walk *walk)
 {
     PO_GLOBAL const uint16_t *steps[PO_LANES];
-    int32_t counts[PO_LANES], longest = 0;
-    po_walk walk;
+    po_shape_ref shapes[PO_LANES][3]; /* A, B, A: a body, and after it the other. */
+    int32_t counts[PO_LANES], longest = 0, border_blocks = 0;
     PO_EACH_LANE (i) {
         const po_shape_ref a = jobs[i]->a, b = jobs[i]->b;
         counts[i] = po_cache_of(jobs[i])->head.header.vertex_count;
@@ -133,17 +158,22 @@ PO_INLINE void po_walk_curve(po_validation *validation, const po_job *const jobs
             counts[i] = 0;
         }
         steps[i] = po_cache_of(jobs[i])->body.halves + (counts[i] ? po_first_step(a, b) : 0);
-        walk.shapes[i][0] = walk.shapes[i][2] = a;
-        walk.shapes[i][1] = b;
-        walk.faces[i][0] = walk.faces[i][1] = 0;
+        shapes[i][0] = shapes[i][2] = a;
+        shapes[i][1] = b;
+        walk->faces[i][0] = walk->faces[i][1] = 0;
         longest = po_max_int(longest, counts[i]);
+        border_blocks = po_max_int(border_blocks, po_max_int(a->border_blocks, b->border_blocks));
     }
-    walk.point = walk.apex_a = walk.apex_b = po_vec_splat(0, 0, 0);
-    for (int32_t k = 0; k < longest; ++k) {
-        uint32_t step[PO_LANES];
-        PO_EACH_LANE (i)
-            step[i] = k < counts[i] ? steps[i][k] : PO_STEP_UNCOUNTED;
-        po_take_step(validation, frame, step, &walk, total);
+    for (int32_t first = 0; first < longest; first += PO_VERTEX_RUN) {
+        const int32_t end = po_min_int(first + PO_VERTEX_RUN, longest);
+        po_step_rows rows[PO_VERTEX_RUN];
+        for (po_index i = 0; i < PO_LANES; ++i) {
+            for (int32_t k = first; k < end; ++k)
+                po_resolve_step(k < counts[i] ? steps[i][k] : PO_STEP_UNCOUNTED, shapes[i], walk->faces[i], i,
+                                &rows[k - first]);
+        }
+        for (int32_t k = first; k < end; ++k)
+            po_take_step(validation, frame, &rows[k - first], border_blocks, walk);
     }
 }
 
@@ -158,13 +188,16 @@ PO_INLINE int32_t po_next_inside(PO_GLOBAL const uint64_t *bits, int32_t from, i
     return count;
 }
 
-/* Checks one body's vertices that are inside the other, and returns the sum of their stars. */
-PO_INLINE po_rows po_sum_stars(po_validation *validation, const po_job *const jobs[PO_LANES],
-                               const po_pairs *pairs, int body)
+/* Checks one body's vertices that are inside the other, and adds their stars to its cone. Those in the
+ * other's inscribed ball need no scan. */
+PO_INLINE po_rows po_add_stars(po_validation *validation, const po_job *const jobs[PO_LANES],
+                               const po_pairs *pairs, int body, po_rows sum)
 {
     const po_shape_ref *own = body ? pairs->b : pairs->a;
     const po_transform *to_other = body ? &validation->b_to_a : &pairs->frame.a_to_b;
-    po_rows sum = {po_vec_splat(0, 0, 0), po_splat(0)};
+    const po_shape_ref *other = body ? pairs->a : pairs->b;
+    const po_real tolerance = body ? validation->tolerance_in_a : po_tolerance(&pairs->frame);
+    const po_rows ball = po_gather_inscribed_balls(other);
     int32_t vertices[PO_LANES];
     PO_EACH_LANE (i)
         vertices[i] = -1;
@@ -187,11 +220,10 @@ PO_INLINE po_rows po_sum_stars(po_validation *validation, const po_job *const jo
         sum.v = po_add(sum.v, po_select_vec(po_mask_of(lanes), star.v, po_vec_splat(0, 0, 0)));
         sum.w += po_keep(po_mask_of(lanes), star.w);
         const po_vec point = po_transform_point(to_other, po_gather_vertices(own, indices).v);
-        po_real height = po_splat(-PO_HUGE);
-        PO_EACH_LANE_OF (i, lanes)
-            PO_LANE(height, i) = po_height_above(body ? pairs->a[i] : pairs->b[i], po_lane_of(point, i));
-        validation->good &=
-            po_bits(height < -(body ? validation->tolerance_in_a : po_tolerance(&pairs->frame)));
+        const int in_ball = po_bits(po_length(po_sub(point, ball.v)) < ball.w - 2 * tolerance);
+        PO_EACH_LANE_OF (i, lanes & ~in_ball)
+            validation->good &=
+                ~((po_height_above(other[i], po_lane_of(point, i)) >= -PO_LANE(tolerance, i)) << i);
     }
 }
 
@@ -201,19 +233,22 @@ PO_NOINLINE int po_validate_curve(const po_job *const jobs[PO_LANES], const po_p
 {
     const po_frame *frame = &pairs->frame;
     po_validation validation;
-    po_totals total = sums->total;
+    const po_vec zero = po_vec_splat(0, 0, 0);
+    const po_walker start = {zero, zero, {zero, zero.x}};
+    po_walk walk;
+    walk.on[PO_FROM_A] = walk.on[PO_FROM_B] = start;
+    walk.area = walk.moment = zero;
     po_begin_validation(&validation, jobs, frame, false);
-    po_walk_curve(&validation, jobs, frame, &total);
-    const po_rows of_a = po_sum_stars(&validation, jobs, pairs, PO_FROM_A),
-                  of_b = po_sum_stars(&validation, jobs, pairs, PO_FROM_B);
+    po_walk_curve(&validation, jobs, frame, &walk);
+    const po_rows of_a = po_add_stars(&validation, jobs, pairs, PO_FROM_A, walk.on[PO_FROM_A].cone),
+                  of_b = po_add_stars(&validation, jobs, pairs, PO_FROM_B, walk.on[PO_FROM_B].cone);
     const po_real cube = frame->ratio * frame->ratio * frame->ratio;
     const po_vec moved =
         po_add_scaled(po_multiply(&frame->a_to_b.rotation, of_a.v), 4 * of_a.w, frame->a_to_b.offset);
-    /* A's stars are in its own coordinates: volumes scale by the cube, and moments move with its origin. */
-    total.volume += po_fma(cube, of_a.w, of_b.w);
-    total.centre = po_add_scaled(po_add(total.centre, of_b.v), cube, moved);
-    /* Stand-ins for po_features_of's test for an enclosed body. */
-    total.surface = 16 * frame->radius * frame->radius;
+    /* A's cone is in its own coordinates: volumes scale by the cube, and moments move with its origin. The
+     * surface and the box are stand-ins for po_features_of's test for an enclosed body. */
+    const po_totals total = {po_fma(cube, of_a.w, of_b.w), 16 * frame->radius * frame->radius,
+                             po_add_scaled(of_b.v, cube, moved), walk.area, walk.moment};
     sums->total = total;
     sums->low = sums->apex;
     sums->high = po_vec_of(frame->radius, sums->apex.y, sums->apex.z);

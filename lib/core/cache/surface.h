@@ -78,8 +78,10 @@ PO_NOINLINE void po_examine_run(po_cached_surface *s, const po_vertex_list *l, c
     PO_EACH_LANE_OF (i, lanes) {
         const po_shape_ref other = l->opponents.other[i];
         for (int32_t k = 0; k < counts[i]; ++k) {
-            const bool scanned =
-                po_examine_vertex(&s->validation, run, k, i, other, PO_LANE(l->tolerance, i), of_crossings);
+            const bool scanned = po_examine_vertex(
+                &s->validation, i, other, po_border_in_run(l->opponents.borders[i], run, i, k),
+                po_lane_of(run->points[k], i), PO_LANE(run->clearances[k], i), PO_LANE(l->tolerance, i),
+                of_crossings);
             if (scanned && !of_crossings && s->renews && (s->validation.good & ~s->validation.flush) >> i & 1)
                 po_renew_face(l->jobs[i], (uint32_t)(s->ids[i] - s->caches[i]->body.ids) + (uint32_t)k, other,
                               po_lane_of(run->points[k], i));
@@ -122,7 +124,8 @@ PO_INLINE int po_validate_run(po_cached_surface *s, const po_vertex_list *l, int
         least = po_min(least, run->clearances[k]);
     }
     s->count += count;
-    return po_doubtful_lanes(&s->validation, run, count, &l->opponents, least, l->tolerance);
+    const int clear = po_run_within_borders(run, count, &l->opponents) & po_bits(least > l->tolerance);
+    return (~clear | s->validation.coarse) & s->validation.good;
 }
 
 /* Each list's is compiled apart, so that its loops have the registers to themselves. */

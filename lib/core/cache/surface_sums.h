@@ -57,7 +57,7 @@ PO_INLINE po_triangle po_triangle_of_all(const po_surface_points *points, po_vec
 PO_INLINE po_real po_flush_weight(const po_pairs *pairs, po_vec apex, const po_triangle *triangle,
                                   po_mask weighs, po_real sign, int flush)
 {
-    return po_select(po_is_shared(pairs, apex, triangle, flush, po_bits((sign > 0) ^ weighs)), po_splat(0.5),
+    return po_select(po_is_shared(pairs, apex, triangle, flush, (sign > 0) ^ weighs), po_splat(0.5),
                      po_keep(weighs, po_splat(1)));
 }
 

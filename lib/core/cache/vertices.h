@@ -83,7 +83,7 @@ PO_INLINE void po_oppose(po_opponents *o, const po_shape_ref own[PO_LANES],
     int32_t blocks = 0, counts = 0;
     PO_EACH_LANE (i) {
         o->planes[i] = po_planes_of(other[i]);
-        o->borders[i] = po_borders_of(other[i], 0);
+        o->borders[i] = po_borders_of(other[i]);
         blocks = po_max_int(blocks, other[i]->border_blocks);
         counts |= own[i]->vertices.count;
     }
@@ -171,95 +171,121 @@ PO_INLINE po_real po_end_clearance(const po_crossing *c)
     return po_min(-po_min(c->start, c->end), po_max(c->start, c->end));
 }
 
-/* Each is negative if the point is clearly inside that side. `face` is as in a run. */
-PO_INLINE po_four_bits po_border_signs(PO_GLOBAL const po_border *block, uint32_t face, float x, float y,
-                                       float z)
+/* Each is negative if the point is clearly inside that side. */
+PO_INLINE po_four_bits po_border_signs(PO_GLOBAL const po_border *border, float x, float y, float z)
 {
-    PO_GLOBAL const po_border *border =
-        PO_SHAPE_ARRAY(po_border, block, sizeof(po_border) / sizeof(po_row) * (size_t)face);
     const po_four partial = po_four_fma(po_four_load(border->x), x, po_four_load(border->w));
     return po_four_bits_of(
         po_four_fma(po_four_load(border->z), z, po_four_fma(po_four_load(border->y), y, partial)));
 }
 
-/* The lanes in which the first `count` vertices are all clearly within one block of their faces' borders. */
-PO_INLINE int po_within_block(const po_vertex_run *run, int32_t count,
-                              PO_GLOBAL const po_border *const blocks[PO_LANES])
+/* From a block of a face's border to one that is `count` later, or the shape's last. */
+PO_INLINE PO_GLOBAL const po_border *po_later_block(po_shape_ref shape, PO_GLOBAL const po_border *first,
+                                                    int32_t count)
 {
-    po_four_bits signs[PO_LANES], common = PO_FOUR_SIGNS;
+    return first + (po_index)po_min_int(count, shape->border_blocks - 1) * (shape->last_face + 1);
+}
+
+PO_INLINE void po_test_borders(po_four_bits signs[PO_LANES],
+                               PO_GLOBAL const po_border *const borders[PO_LANES], po_vec point)
+{
+    const po_single x = po_single_of(point.x), y = po_single_of(point.y), z = po_single_of(point.z);
     PO_EACH_LANE (i)
-        signs[i] = common;
-    for (po_index k = 0; k < count; ++k) {
-        const po_single x = po_single_of(run->points[k].x), y = po_single_of(run->points[k].y),
-                        z = po_single_of(run->points[k].z);
-        PO_EACH_LANE (i)
-            signs[i] &=
-                po_border_signs(blocks[i], run->face[i][k], PO_LANE(x, i), PO_LANE(y, i), PO_LANE(z, i));
-    }
+        signs[i] &= po_border_signs(borders[i], PO_LANE(x, i), PO_LANE(y, i), PO_LANE(z, i));
+}
+
+/* The lanes whose signs are all negative, as mostly all are. */
+PO_INLINE int po_passed_lanes(const po_four_bits signs[PO_LANES])
+{
+    po_four_bits common = PO_FOUR_SIGNS;
     PO_EACH_LANE (i)
         common &= signs[i];
     if (!PO_UNLIKELY(!po_four_all_negative(common)))
         return PO_ALL_LANES;
-    int within = 0;
+    int passed = 0;
     PO_EACH_LANE (i)
-        within |= (int)po_four_all_negative(signs[i]) << i;
-    return within;
+        passed |= (int)po_four_all_negative(signs[i]) << i;
+    return passed;
 }
 
-PO_INLINE int po_within_borders(const po_vertex_run *run, int32_t count, const po_opponents *o)
+/* The lanes in which a point is clearly within a face's border, which has at most so many blocks. */
+PO_INLINE int po_point_within_borders(po_vec point, const po_shape_ref shapes[PO_LANES],
+                                      PO_GLOBAL const po_border *const borders[PO_LANES], int32_t blocks)
 {
-    int within = po_within_block(run, count, o->borders);
-    for (int32_t block = 1; PO_UNLIKELY(block < o->border_blocks); ++block) {
-        PO_GLOBAL const po_border *blocks[PO_LANES];
+    po_four_bits signs[PO_LANES];
+    PO_EACH_LANE (i)
+        signs[i] = PO_FOUR_SIGNS;
+    po_test_borders(signs, borders, point);
+    for (int32_t block = 1; PO_UNLIKELY(block < blocks); ++block) {
+        PO_GLOBAL const po_border *later[PO_LANES];
         PO_EACH_LANE (i)
-            blocks[i] = po_borders_of(o->other[i], po_min_int(block, o->other[i]->border_blocks - 1));
-        within &= po_within_block(run, count, blocks);
+            later[i] = po_later_block(shapes[i], borders[i], block);
+        po_test_borders(signs, later, point);
     }
-    return within;
+    return po_passed_lanes(signs);
 }
 
-/* For one point. */
-PO_INLINE bool po_is_within_border(po_shape_ref shape, uint32_t face, po_row point)
+/* One block of the border of a run's face, given that of the first face. */
+PO_INLINE PO_GLOBAL const po_border *po_border_in_run(PO_GLOBAL const po_border *first,
+                                                      const po_vertex_run *run, po_index lane, po_index k)
+{
+    return PO_SHAPE_ARRAY(po_border, first, sizeof(po_border) / sizeof(po_row) * (size_t)run->face[lane][k]);
+}
+
+PO_INLINE void po_test_run(po_four_bits signs[PO_LANES], const po_vertex_run *run, int32_t count,
+                           PO_GLOBAL const po_border *const firsts[PO_LANES])
+{
+    for (po_index k = 0; k < count; ++k) {
+        PO_GLOBAL const po_border *borders[PO_LANES];
+        PO_EACH_LANE (i)
+            borders[i] = po_border_in_run(firsts[i], run, i, k);
+        po_test_borders(signs, borders, run->points[k]);
+    }
+}
+
+/* The lanes in which the first `count` vertices of a run all are. */
+PO_INLINE int po_run_within_borders(const po_vertex_run *run, int32_t count, const po_opponents *o)
+{
+    po_four_bits signs[PO_LANES];
+    PO_EACH_LANE (i)
+        signs[i] = PO_FOUR_SIGNS;
+    po_test_run(signs, run, count, o->borders);
+    for (int32_t block = 1; PO_UNLIKELY(block < o->border_blocks); ++block) {
+        PO_GLOBAL const po_border *later[PO_LANES];
+        PO_EACH_LANE (i)
+            later[i] = po_later_block(o->other[i], o->borders[i], block);
+        po_test_run(signs, run, count, later);
+    }
+    return po_passed_lanes(signs);
+}
+
+/* For one pair's point. */
+PO_INLINE bool po_is_within_border(po_shape_ref shape, PO_GLOBAL const po_border *border, po_row point)
 {
     po_four_bits signs = PO_FOUR_SIGNS;
     for (int32_t block = 0; block < shape->border_blocks; ++block)
-        signs &= po_border_signs(po_borders_of(shape, block), face, (float)point.x, (float)point.y,
+        signs &= po_border_signs(po_later_block(shape, border, block), (float)point.x, (float)point.y,
                                  (float)point.z);
     return po_four_all_negative(signs);
 }
 
-/* Fails a lane whose point is outside the other body. It is flush if it is on more planes than its `own`. */
-PO_INLINE void po_scan_vertex(po_validation *validation, po_shape_ref other, po_row point, double tolerance,
-                              int32_t own, po_index lane)
+/* Settles a vertex of a lane that is not clearly right. The lane fails if the point is outside the other
+ * body, and is flush if it is on a plane that did not make it. Returns whether that took a scan. */
+PO_INLINE bool po_examine_vertex(po_validation *validation, po_index lane, po_shape_ref other,
+                                 PO_GLOBAL const po_border *border, po_row point, double clearance,
+                                 double tolerance, bool is_crossing)
 {
-    const int32_t planes_met = po_classify(other, point, tolerance);
-    validation->good &= ~((planes_met == PO_OUTSIDE) << lane);
-    validation->flush |= (planes_met > own) << lane;
-}
-
-/* The good lanes in which one of the first `count` vertices is not clearly right. */
-PO_INLINE int po_doubtful_lanes(const po_validation *validation, const po_vertex_run *run, int32_t count,
-                                const po_opponents *o, po_real least, po_real tolerance)
-{
-    const int clear = po_within_borders(run, count, o) & po_bits(least > tolerance);
-    return (~clear | validation->coarse) & validation->good;
-}
-
-/* Settles a vertex of a doubtful lane. Returns whether that took a scan. */
-PO_INLINE bool po_examine_vertex(po_validation *validation, const po_vertex_run *run, po_index k,
-                                 po_index lane, po_shape_ref other, double tolerance, bool is_crossing)
-{
-    const po_row point = po_lane_of(run->points[k], lane);
-    const double clearance = PO_LANE(run->clearances[k], lane);
     if (is_crossing) {
         validation->good &= ~((clearance < -0.5 * tolerance) << lane);
         validation->flush |= (clearance <= tolerance) << lane;
     }
     if (!(validation->good >> lane & 1) ||
         ((is_crossing || clearance > tolerance) && !(validation->coarse >> lane & 1) &&
-         po_is_within_border(other, run->face[lane][k], point)))
+         po_is_within_border(other, border, point)))
         return false;
-    po_scan_vertex(validation, other, point, tolerance, is_crossing, lane);
+    const int32_t planes_met = po_classify(other, point, tolerance);
+    validation->good &= ~((planes_met == PO_OUTSIDE) << lane);
+    validation->flush |= (planes_met > is_crossing) << lane;
     return true;
 }
 

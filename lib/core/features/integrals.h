@@ -117,29 +117,25 @@ PO_INLINE void po_sum_in_lanes(PO_SCRATCH const po_row *points, int32_t apex, po
     PO_UNROLL for (int k = 0; k < PO_TOTALS; ++k) totals[k] += po_sum_of_lanes(((const po_real *)&total)[k]);
 }
 
-/* The face of the other body that a piece of the overlap's surface lies in as well, or -1. */
-PO_STEP int32_t po_shared_face(const po_pairs *pairs, int lane, bool from_b, po_vec middle, po_vec normal)
+/* Those of `lanes` whose triangle lies in a plane of both bodies. Each is tried against the other body than
+ * its own, in that one's coordinates. */
+PO_STEP po_mask po_is_shared(const po_pairs *pairs, po_vec apex, const po_triangle *triangle, int lanes,
+                             po_mask from_b)
 {
     const po_frame *frame = &pairs->frame;
+    po_vec middle = po_add_scaled(apex, po_splat(1.0 / 3), triangle->middle), normal = triangle->normal;
     po_real tolerance = po_tolerance(frame);
-    if (from_b) {
-        middle = po_point_in_a(frame, middle);
-        normal = po_multiply_transposed(&frame->a_to_b.rotation, normal);
-        tolerance /= frame->ratio;
+    const int of_b = po_bits(from_b);
+    if (of_b) {
+        middle = po_select_vec(from_b, po_point_in_a(frame, middle), middle);
+        normal = po_select_vec(from_b, po_multiply_transposed(&frame->a_to_b.rotation, normal), normal);
+        tolerance = po_select(from_b, tolerance / frame->ratio, tolerance);
     }
-    return po_shared_plane(from_b ? pairs->a[lane] : pairs->b[lane], po_lane_of(middle, lane),
-                           po_lane_of(normal, lane), PO_LANE(tolerance, lane));
-}
-
-/* Those of `lanes` whose triangle lies in a plane of both bodies; `from_b` has a bit for each lane too. */
-PO_STEP po_mask po_is_shared(const po_pairs *pairs, po_vec apex, const po_triangle *triangle, int lanes,
-                             int from_b)
-{
-    const po_vec middle = po_add_scaled(apex, po_splat(1.0 / 3), triangle->middle);
     int shared = 0;
-    for (int i = 0; i < PO_LANES; ++i)
-        if (lanes >> i & 1)
-            shared |= (po_shared_face(pairs, i, from_b >> i & 1, middle, triangle->normal) >= 0) << i;
+    PO_EACH_LANE_OF (i, lanes)
+        shared |= (po_shared_plane(of_b >> i & 1 ? pairs->a[i] : pairs->b[i], po_lane_of(middle, i),
+                                   po_lane_of(normal, i), PO_LANE(tolerance, i)) >= 0)
+                  << i;
     return po_mask_of(shared);
 }
 

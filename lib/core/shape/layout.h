@@ -179,10 +179,10 @@ PO_INLINE PO_GLOBAL const int32_t *po_face_starts_of(po_shape_ref shape)
     return PO_SHAPE_ARRAY(int32_t, shape, shape->face_starts);
 }
 
-/* One block of each face's border. */
-PO_INLINE PO_GLOBAL const po_border *po_borders_of(po_shape_ref shape, int32_t block)
+/* The first block of each face's border. */
+PO_INLINE PO_GLOBAL const po_border *po_borders_of(po_shape_ref shape)
 {
-    return PO_SHAPE_ARRAY(po_border, shape, shape->borders) + (po_index)block * (shape->last_face + 1);
+    return PO_SHAPE_ARRAY(po_border, shape, shape->borders);
 }
 
 PO_INLINE PO_GLOBAL const po_edge *po_edges_of(po_shape_ref shape)

@@ -117,12 +117,18 @@ PO_INLINE po_mask po_axis_separates(const po_pairs *pairs, po_vec wanted)
     return po_minkowski_support_value(pairs, axis) < -po_tolerance(&pairs->frame) * po_norm1(axis);
 }
 
-PO_INLINE po_vec po_gather_centres(const po_shape_ref shapes[PO_LANES])
+/* About the centres; w is the radius. */
+PO_INLINE po_rows po_gather_inscribed_balls(const po_shape_ref shapes[PO_LANES])
 {
     PO_GLOBAL const po_row *from[PO_LANES];
     PO_EACH_LANE (i)
         from[i] = &shapes[i]->centre;
-    return po_gather_rows(from).v;
+    return po_gather_rows(from);
+}
+
+PO_INLINE po_vec po_gather_centres(const po_shape_ref shapes[PO_LANES])
+{
+    return po_gather_inscribed_balls(shapes).v;
 }
 
 /* A's centre less B's: a point deep inside A - B. */
