@@ -19,6 +19,7 @@
 #include "core/cache/axis.h"
 #include "core/cache/curve.h"
 #include "core/cache/curve_store.h"
+#include "core/cache/depth_seed.h"
 #include "core/cache/guess.h"
 #include "core/cache/surface.h"
 #include "core/cache/surface_manifold.h"
@@ -76,8 +77,8 @@ PO_NOINLINE int po_stage_touch(const po_job *const jobs[PO_LANES])
 /* From the sums of the lanes that were hit to their contacts. An enclosed pair is left for the cold stage,
  * which finds its normal. */
 PO_INLINE int po_conclude_sums(const po_job *const jobs[PO_LANES], const po_pairs *pairs,
-                               const po_world *world, po_sums *sums, po_mask hit, bool with_depth,
-                               po_features *features)
+                               const po_world *world, po_sums *sums, po_mask hit, const po_simplex *simplex,
+                               bool with_depth, po_features *features)
 {
     sums->total.centre = po_keep_vec(hit, sums->total.centre);
     *features = po_features_of(sums, pairs);
@@ -85,7 +86,7 @@ PO_INLINE int po_conclude_sums(const po_job *const jobs[PO_LANES], const po_pair
     features->volume = po_keep(hit, features->volume);
     features->area = po_keep(hit, features->area);
     features->moment = po_keep_vec(hit, features->moment);
-    po_conclude(jobs, pairs, world, features, 0, hit, with_depth);
+    po_conclude(jobs, pairs, world, features, simplex, hit, with_depth);
     return po_bits(hit);
 }
 
@@ -103,7 +104,11 @@ PO_STEP int po_stage_surface(const po_job *const jobs[PO_LANES], int source, boo
     po_sums sums = po_no_sums();
     po_load_pairs(jobs, &pairs, &world);
     const po_mask hit = po_validate_surface(jobs, &pairs, world.valid, source, &surface, &sums);
-    const int finished = po_conclude_sums(jobs, &pairs, &world, &sums, hit, with_depth, &features);
+    po_simplex seed;
+    const bool is_seeded =
+        source == PO_FROM_GUESS && with_depth && po_seed_depth(jobs, &pairs, po_bits(hit), &seed);
+    const int finished =
+        po_conclude_sums(jobs, &pairs, &world, &sums, hit, is_seeded ? &seed : 0, with_depth, &features);
 #if PO_LANES == 1 && !defined(__OPENCL_C_VERSION__)
     if (patch && finished) {
         const po_manifold manifold = po_manifold_of_surface(&surface, &pairs, &features);
@@ -122,7 +127,7 @@ PO_NOINLINE int po_stage_curve(const po_job *const jobs[PO_LANES], bool with_dep
     po_load_pairs(jobs, &pairs, &world);
     const po_mask hit = po_mask_of(po_validate_curve(jobs, &pairs, &sums)) & world.valid;
     po_features features;
-    return po_conclude_sums(jobs, &pairs, &world, &sums, hit, with_depth, &features);
+    return po_conclude_sums(jobs, &pairs, &world, &sums, hit, 0, with_depth, &features);
 }
 
 /* Step 0, for caches that are all of one kind. */
@@ -139,10 +144,16 @@ PO_INLINE int po_stage_cached(const po_job *const jobs[PO_LANES], int kind, bool
 
 #ifndef __OPENCL_C_VERSION__
 
-/* Guesses for the small pairs (po_is_small_pair) in `lanes`, which must have caches. Returns those that it
- * has proved apart. Those in *surfaces have a guess in their caches, for po_stage_surface to prove. Unless
- * the caches are `kept` for another step, it writes only what that proof needs. */
-PO_STEP int po_stage_guess(const po_job *const jobs[PO_LANES], int lanes, bool kept, int *surfaces)
+/* What came of guessing, as bits of lanes. */
+typedef struct po_guesses {
+    int apart;    /* Proved so. */
+    int surfaces; /* In their caches, for po_stage_surface to prove. */
+    int close;    /* A vertex is on a plane, as in flush pairs. Tracing would fail too. */
+} po_guesses;
+
+/* Guesses for the small pairs (po_is_small_pair) in `lanes`, which must have caches. Unless those are `kept`
+ * for another step, it writes only what the proof needs. */
+PO_INLINE po_guesses po_stage_guess(const po_job *const jobs[PO_LANES], int lanes, bool kept)
 {
     po_pairs pairs;
     po_world world;
@@ -157,19 +168,19 @@ PO_STEP int po_stage_guess(const po_job *const jobs[PO_LANES], int lanes, bool k
     }
     PO_EACH_LANE_OF (i, lanes & po_bits(world.valid))
         guessed[po_guess_pair(&pairs, &b_to_a, i, kept, po_cache_of(jobs[i]), &axes[i])] |= 1 << i;
-    *surfaces = guessed[PO_GUESSED_SURFACE];
+    po_guesses guesses = {0, guessed[PO_GUESSED_SURFACE], guessed[PO_GUESSED_CLOSE]};
     if (!(guessed[PO_GUESSED_AXIS] | guessed[PO_GUESSED_AXIS_OF_A]))
-        return 0;
+        return guesses;
     const po_vec given = po_gather_rows(from).v;
     const po_vec axis = po_select_vec(po_mask_of(guessed[PO_GUESSED_AXIS_OF_A]),
                                       po_multiply(&pairs.frame.a_to_b.rotation, given), given);
-    const int apart =
+    guesses.apart =
         po_bits(po_axis_separates(&pairs, axis)) & (guessed[PO_GUESSED_AXIS] | guessed[PO_GUESSED_AXIS_OF_A]);
     if (kept)
-        po_store_axis(jobs, axis, apart);
-    PO_EACH_LANE_OF (i, apart)
+        po_store_axis(jobs, axis, guesses.apart);
+    PO_EACH_LANE_OF (i, guesses.apart)
         po_report_nothing(jobs[i]->contact, PO_OK);
-    return apart;
+    return guesses;
 }
 
 #endif

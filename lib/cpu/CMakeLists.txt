@@ -1,6 +1,6 @@
 target_sources(polyoverlap PRIVATE cpu_backend.c dispatch.c pair_api.c pair_queries.c resident.c)
 
-set(POLYOVERLAP_KERNEL_SOURCES chunk.c distance.c distance_chunk.c pair_kernels.c single.c touch_patch.c
+set(POLYOVERLAP_KERNEL_SOURCES chunk.c misses.c distance.c distance_chunk.c pair_kernels.c single.c touch_patch.c
   gaps.c motion.c sphere_chunk.c sphere_single.c CACHE INTERNAL "")
 
 # polyoverlap_add_kernels(NAME FLAG...): one more copy of the core, for an instruction set.

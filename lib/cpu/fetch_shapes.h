@@ -62,7 +62,7 @@ PO_INLINE void po_fetch_surface(const po_job *job)
         po_fetch_vertex(own, id & PO_MAX_SHORT_ID);
         po_fetch_vertex(own, po_id_own(id) / (PO_MAX_SHORT_ID + 1));
         __builtin_prefetch(po_planes_of(other) + face);
-        __builtin_prefetch(po_borders_of(other, 0) + face);
+        __builtin_prefetch(po_borders_of(other) + face);
     }
 }
 

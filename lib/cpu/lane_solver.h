@@ -12,7 +12,7 @@ typedef struct po_lane {
     size_t stride;
 } po_lane;
 
-po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior);
+po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior, bool by_hull);
 /* And back: what one pair's code has done in lanes. */
 void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_triangle *list, po_index count,
                               double *totals);

@@ -65,7 +65,7 @@ void PO_FOR_ISA(cast_exit)(const po_job *job, const double direction[3], po_cast
         po_multiply_transposed(&world.rotation, po_scale(job->sign, po_vec_at(direction)));
     const po_ray ray = po_ray_of(po_admit_axis(&pair, in_frame), tolerance);
     po_portal portal = po_first_portal(tolerance);
-    const bool settled = po_portal_of_hints(&pair, &ray, (uint32_t *[]){hint->opaque}, &portal);
+    const bool settled = po_portal_of_hints(&pair, &ray, (uint32_t *[]){hint->opaque}, true, &portal);
     result->distance = world.unit * (po_max(po_ray_cast(&pair, &ray, &portal, !settled), 0) + world.sunk);
     for (int k = 0; k < 3; ++k)
         hint->opaque[k] = po_hint_of(portal.vertex[k].id);

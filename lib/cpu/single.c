@@ -14,12 +14,13 @@ typedef struct solving {
     po_cache_data *cache;
     po_features *features;
     po_manifold *manifold;
+    bool by_hull;
 } solving;
 
 PO_NOINLINE bool solve_in(po_polytope *polytope, const po_pairs *pair, void *context)
 {
     const solving *s = context;
-    return po_solve(polytope, pair, s->interior, s->cache, false, s->features, s->manifold);
+    return po_solve(polytope, pair, s->interior, s->cache, s->by_hull, s->features, s->manifold);
 }
 
 /* po_solve in scratch that suffices. */
@@ -32,7 +33,7 @@ PO_NOINLINE po_status solve(const po_pairs *pair, solving *s)
     return status;
 }
 
-po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior)
+po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interior, bool by_hull)
 {
     enum { FRAME = sizeof(po_frame) / sizeof(double), FEATURES = sizeof(po_features) / sizeof(double) };
     po_pairs pair;
@@ -40,14 +41,14 @@ po_status PO_FOR_ISA(solve_lane)(const po_job *job, po_lane lane, po_row interio
     for (size_t i = 0; i < FRAME; ++i)
         ((double *)&pair.frame)[i] = lane.frame[i * lane.stride];
     po_features features;
-    const po_status status = solve(&pair, &(solving){interior, po_cache_of(job), &features, NULL});
+    const po_status status = solve(&pair, &(solving){interior, po_cache_of(job), &features, NULL, by_hull});
     for (size_t i = 0; i < FEATURES; ++i)
         lane.features[i * lane.stride] = ((const double *)&features)[i];
     return status;
 }
 
 /* The cold stage. `patch` may be NULL. */
-PO_NOINLINE po_status collide_cold(const po_job *job, po_patch *patch)
+PO_NOINLINE po_status collide_cold(const po_job *job, bool by_hull, po_patch *patch)
 {
     po_cold cold;
     po_manifold manifold;
@@ -55,7 +56,7 @@ PO_NOINLINE po_status collide_cold(const po_job *job, po_patch *patch)
     po_begin_cold(&job, &cold);
     if (cold.unsolved)
         cold.status[0] = solve(&cold.pairs, &(solving){po_lane_of(cold.interior, 0), po_cache_of(job),
-                                                       &cold.features, patch ? &manifold : NULL});
+                                                       &cold.features, patch ? &manifold : NULL, by_hull});
     po_end_cold(&job, &cold, true);
     if (patch && cold.features.state != PO_SEPARATED)
         po_report_patch(&cold.pairs, &cold.world, &manifold, job->contact, patch);
@@ -68,16 +69,17 @@ PO_NOINLINE bool collide_by_surface(const po_job *job, int source, po_patch *pat
 }
 
 /* Whether a guess settles the pair. */
-PO_NOINLINE bool collide_by_guess(const po_job *job, po_patch *patch)
+PO_NOINLINE bool collide_by_guess(const po_job *job, bool *is_close, po_patch *patch)
 {
     po_cache scratch;
     po_job own = *job;
     const po_job *jobs = &own;
-    int has_surface;
     own.cache = job->cache ? job->cache : po_scratch_cache(&scratch);
-    if (po_stage_guess(&jobs, 1, job->cache, &has_surface))
+    const po_guesses guessed = po_stage_guess(&jobs, 1, job->cache);
+    *is_close = guessed.close;
+    if (guessed.apart)
         return true;
-    if (!has_surface || !collide_by_surface(&own, PO_FROM_GUESS, patch))
+    if (!guessed.surfaces || !collide_by_surface(&own, PO_FROM_GUESS, patch))
         return false;
     if (job->cache)
         po_add_checksum(job);
@@ -105,9 +107,11 @@ static po_status collide_patch(const po_job *job, po_patch *patch)
 {
     if (po_is_sphere(job->a))
         return PO_FOR_ISA(collide_sphere)(job, true, patch);
-    if (collide_by_cache(job, patch) || (po_is_small_pair(job->a, job->b) && collide_by_guess(job, patch)))
+    bool is_close = false;
+    if (collide_by_cache(job, patch) ||
+        (po_is_small_pair(job->a, job->b) && collide_by_guess(job, &is_close, patch)))
         return PO_OK;
-    return collide_cold(job, patch);
+    return collide_cold(job, is_close, patch);
 }
 
 static po_status collide(const po_job *job)

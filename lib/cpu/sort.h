@@ -1,10 +1,14 @@
-/* Sorts pairs by their caches' keys (core/cache/format.h), so that lanes stay full and in step. */
+/* Sorts pairs by their caches' keys (core/cache/format.h), so that lanes stay full and in step. It is a radix
+ * sort: by the low bytes, and then by the high ones. */
 #ifndef PO_CPU_SORT_H
 #define PO_CPU_SORT_H
 
 #include "core/cache/format.h"
 
-PO_STATIC_ASSERT(two_levels_of_bits_cover_the_keys, PO_CACHE_KEYS <= 64 * 64);
+enum {
+    PO_BYTE_VALUES = 256,
+    PO_MIN_SORTED_BY_TOPOLOGY = 64 /* Among fewer pairs, hardly any lanes could have the same triangles. */
+};
 
 /* False unless all keys are the same. Each step of their one counter would then wait for the last. */
 PO_INLINE bool po_sort_equal_keys(const uint16_t *keys, int32_t count, uint16_t *order,
@@ -13,48 +17,54 @@ PO_INLINE bool po_sort_equal_keys(const uint16_t *keys, int32_t count, uint16_t 
     po_index equal = 0;
     for (; equal < count && keys[equal] == keys[0]; ++equal)
         order[equal] = (uint16_t)equal;
-    if (equal < count || count == 0)
+    if (equal < count || count <= 0)
         return false;
     for (int kind = 0; kind <= PO_CACHE_KINDS; ++kind)
-        starts[kind] = kind < PO_CACHE_KINDS && po_first_key(kind) <= keys[0] ? 0 : count;
+        starts[kind] = kind < PO_CACHE_KINDS && po_first_key(kind) <= keys[0] / PO_BYTE_VALUES ? 0 : count;
     return true;
 }
 
-/* A stable counting sort, which touches only the counters of keys that occur. `order` receives the indices,
- * and `starts` where each kind of cache begins among them. */
-PO_NOINLINE void po_sort_by_keys(const uint16_t *keys, int32_t count, uint16_t *order,
-                                 int32_t starts[PO_CACHE_KINDS + 1])
+/* Turns the counts of byte values into where each value starts. Most runs of four counts are all zero. */
+PO_INLINE void po_find_starts(uint16_t counts[PO_BYTE_VALUES])
 {
-    uint16_t places[PO_CACHE_KEYS];
-    uint64_t present[64], words = 3; /* A bit for each key, and for each word of those. */
-    if (po_sort_equal_keys(keys, count, order, starts))
-        return;
-    for (po_index i = 0; i < count; ++i) {
-        present[keys[i] / 64] = 0;
-        places[keys[i]] = 0;
-    }
-    present[0] = present[1] = 0;
-    PO_UNROLL for (int kind = 0; kind < PO_CACHE_KINDS; ++kind)
-    {
-        present[po_first_key(kind) / 64] |= (uint64_t)1 << po_first_key(kind) % 64;
-        places[po_first_key(kind)] = 0;
-    }
-    for (po_index i = 0; i < count; ++i) {
-        words |= (uint64_t)1 << keys[i] / 64;
-        present[keys[i] / 64] |= (uint64_t)1 << keys[i] % 64;
-        ++places[keys[i]];
-    }
-    for (int sum = 0; words; words &= words - 1) {
-        for (uint64_t bits = present[PO_LOWEST_BIT(words)]; bits; bits &= bits - 1) {
-            uint16_t *place = &places[64 * PO_LOWEST_BIT(words) + PO_LOWEST_BIT(bits)];
-            sum += *place;
-            *place = (uint16_t)(sum - *place);
+    uint64_t sum = 0, four;
+    for (uint16_t *run = counts; run < counts + PO_BYTE_VALUES; run += 4) {
+        memcpy(&four, run, sizeof four);
+        if (!four) {
+            four = sum * 0x0001000100010001U;
+            memcpy(run, &four, sizeof four);
+            continue;
+        }
+        PO_UNROLL for (int k = 0; k < 4; ++k)
+        {
+            sum += run[k];
+            run[k] = (uint16_t)(sum - run[k]);
         }
     }
-    PO_UNROLL for (int kind = 0; kind < PO_CACHE_KINDS; ++kind) starts[kind] = places[po_first_key(kind)];
+}
+
+/* `order` receives the indices, and `starts` where each kind of cache begins among them. `spare` is as long.
+ */
+PO_NOINLINE void po_sort_by_keys(const uint16_t *keys, int32_t count, uint16_t *order, uint16_t *spare,
+                                 int32_t starts[PO_CACHE_KINDS + 1])
+{
+    if (po_sort_equal_keys(keys, count, order, starts))
+        return;
+    uint16_t low[PO_BYTE_VALUES] = {0}, high[PO_BYTE_VALUES] = {0};
+    const bool by_both = count >= PO_MIN_SORTED_BY_TOPOLOGY;
+    for (po_index i = 0; i < count; ++i) {
+        ++low[keys[i] % PO_BYTE_VALUES];
+        ++high[keys[i] / PO_BYTE_VALUES];
+    }
+    if (by_both)
+        po_find_starts(low);
+    po_find_starts(high);
+    PO_UNROLL for (int kind = 0; kind < PO_CACHE_KINDS; ++kind) starts[kind] = high[po_first_key(kind)];
     starts[PO_CACHE_KINDS] = count;
     for (po_index i = 0; i < count; ++i)
-        order[places[keys[i]]++] = (uint16_t)i;
+        spare[by_both ? low[keys[i] % PO_BYTE_VALUES]++ : i] = (uint16_t)i;
+    for (po_index i = 0; i < count; ++i)
+        order[high[keys[spare[i]] / PO_BYTE_VALUES]++] = spare[i];
 }
 
 #endif

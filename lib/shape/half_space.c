@@ -14,7 +14,7 @@ typedef struct half_space {
     double plane_columns[4 * PO_TABLE_PADDING];
     int32_t face_starts[2];
     _Alignas(PO_SHAPE_ALIGNMENT) po_half_edge half_edges[PO_TABLE_PADDING];
-    po_border borders[2];
+    po_border border;
 } half_space;
 
 po_status po_shape_half_space(po_shape **shape)
@@ -44,7 +44,7 @@ po_status po_shape_half_space(po_shape **shape)
         .half_edge_count = 1,
         .stars = offsetof(half_space, zeros),
         .edges = offsetof(half_space, zeros),
-        .borders = offsetof(half_space, borders),
+        .borders = offsetof(half_space, border),
         .border_blocks = 1};
     block->planes[0] = (po_row){0, 0, 1, 0};
     block->planes[1] = PO_FILLER_PLANE;
@@ -52,7 +52,7 @@ po_status po_shape_half_space(po_shape **shape)
     for (int i = 1; i < PO_TABLE_PADDING; ++i)
         block->plane_columns[po_column_offset(i) + 12] = block->planes[1].w;
     block->half_edges[0].neighbour = 1; /* Its face has no neighbours, so the filler stands in. */
-    block->borders[0] = block->borders[1] = PO_SPARE_BORDER;
+    block->border = PO_SPARE_BORDER;
     block->face_starts[1] = 1;
     *shape = &block->head;
     return PO_OK;

@@ -233,7 +233,7 @@ TEST(a_vertex_gets_the_face_that_it_is_under)
         po_world world;
         po_load_pairs(&jobs, &pair, &world);
         const uint8_t *lengths = data->head.header.lengths;
-        for (int k = 0; data->head.header.key == PO_SURFACE_KEY && k < lengths[PO_VERTICES_OF_A]; ++k) {
+        for (int k = 0; data->head.header.key >= PO_FIRST_SURFACE_KEY && k < lengths[PO_VERTICES_OF_A]; ++k) {
             const uint32_t id = data->body.ids[lengths[0] + lengths[1] + k];
             const po_vec vertex = po_rows_of(po_vertices_of(job.a)[po_id_own(id)]).v;
             const po_row in_b = po_lane_of(po_transform_point(&pair.frame.a_to_b, vertex), 0);
@@ -257,7 +257,7 @@ TEST(shallow_overlaps_of_large_shapes_are_hit_as_surfaces)
             c.pose_b = moved(c.pose_b, times(0.9 * contact.depth, vec_load(contact.normal)));
         }
         const po_cache cache = cache_of(&c);
-        hits += ((const po_cache_data *)&cache)->head.header.key == PO_SURFACE_KEY && is_hit(&c, cache);
+        hits += ((const po_cache_data *)&cache)->head.header.key >= PO_FIRST_SURFACE_KEY && is_hit(&c, cache);
         release_shapes(NULL);
     }
     assert_true(hits >= 55);
@@ -290,12 +290,11 @@ TEST(a_guess_settles_nearly_all_small_pairs)
         job.cache = &cache;
         job.contact = &contact;
         const po_job *jobs = &job;
-        int has_surface;
         assert_true(po_is_small_pair(job.a, job.b));
-        const int apart = po_stage_guess(&jobs, 1, true, &has_surface);
-        assert_false(trial % 2 ? apart : has_surface);
+        const po_guesses guess = po_stage_guess(&jobs, 1, true);
+        assert_false(trial % 2 ? guess.apart : guess.surfaces);
         po_add_checksum(&job);
-        guessed += apart + has_surface;
+        guessed += guess.apart + guess.surfaces;
         proved += is_hit(&c, cache);
         release_shapes(NULL);
     }

@@ -44,7 +44,6 @@ typedef struct po_walker {
 typedef struct po_walk {
     po_walker on[2];
     po_vec area, moment; /* As in po_totals. */
-    int32_t faces[PO_LANES][2];
 } po_walk;
 
 /* From the last crossing to the next, which is given in each body's coordinates. B's cone takes the
@@ -101,14 +100,17 @@ typedef struct po_step_rows {
     int32_t weights[PO_LANES], bodies[PO_LANES];
 } po_step_rows;
 
-/* Any step is safe, as its half-edge is clamped, and that names only what the shape has. */
-PO_INLINE void po_resolve_step(uint32_t step, const po_shape_ref shapes[3], int32_t faces[2], po_index lane,
+/* Any step is safe, as its half-edge and its face are clamped. `faces` are A's
+ * present one, and above that B's. */
+PO_INLINE void po_resolve_step(uint32_t step, po_shape_ref a, po_shape_ref b, uint32_t *faces, po_index lane,
                                po_step_rows *rows)
 {
     const po_index body = step / PO_STEP_FROM_B;
-    const po_shape_ref own = PO_EITHER(shapes, body), other = PO_EITHER(shapes + 1, body);
+    const po_shape_ref own = PO_CHOOSE(po_shape_ref, body, b, a), other = PO_CHOOSE(po_shape_ref, body, a, b);
     PO_GLOBAL const po_half_edge *edge = po_clamped_half_edge(own, step % PO_STEP_UNCOUNTED);
-    const uint32_t face = (uint32_t)faces[body ^ 1], beyond = (uint32_t)edge->neighbour;
+    const uint32_t shift = PO_ID_OWN_BITS * (uint32_t)body,
+                   face = (uint16_t)(*faces >> (shift ^ PO_ID_OWN_BITS)),
+                   beyond = (uint32_t)po_min_int(edge->neighbour, own->last_face);
     rows->from[lane] = po_vertices_of(own) + (uint32_t)edge->from;
     rows->to[lane] = po_vertices_of(own) + (uint32_t)edge->to;
     rows->face[lane] = po_planes_of(other) + face;
@@ -117,7 +119,7 @@ PO_INLINE void po_resolve_step(uint32_t step, const po_shape_ref shapes[3], int3
     rows->other[lane] = other;
     rows->weights[lane] = !(step & PO_STEP_UNCOUNTED);
     rows->bodies[lane] = (int32_t)body;
-    faces[body] = (int32_t)beyond;
+    *faces = face << (shift ^ PO_ID_OWN_BITS) | (uint32_t)(uint16_t)beyond << shift;
 }
 
 /* Validates the next crossing, adds the segment up to it, and passes over its edge to the next face. */
@@ -148,7 +150,7 @@ PO_INLINE void po_walk_curve(po_validation *validation, const po_job *const jobs
                              const po_frame *frame, po_walk *walk)
 {
     PO_GLOBAL const uint16_t *steps[PO_LANES];
-    po_shape_ref shapes[PO_LANES][3]; /* A, B, A: a body, and after it the other. */
+    uint32_t faces[PO_LANES];
     int32_t counts[PO_LANES], longest = 0, border_blocks = 0;
     PO_EACH_LANE (i) {
         const po_shape_ref a = jobs[i]->a, b = jobs[i]->b;
@@ -158,9 +160,7 @@ PO_INLINE void po_walk_curve(po_validation *validation, const po_job *const jobs
             counts[i] = 0;
         }
         steps[i] = po_cache_of(jobs[i])->body.halves + (counts[i] ? po_first_step(a, b) : 0);
-        shapes[i][0] = shapes[i][2] = a;
-        shapes[i][1] = b;
-        walk->faces[i][0] = walk->faces[i][1] = 0;
+        faces[i] = 0;
         longest = po_max_int(longest, counts[i]);
         border_blocks = po_max_int(border_blocks, po_max_int(a->border_blocks, b->border_blocks));
     }
@@ -168,9 +168,11 @@ PO_INLINE void po_walk_curve(po_validation *validation, const po_job *const jobs
         const int32_t end = po_min_int(first + PO_VERTEX_RUN, longest);
         po_step_rows rows[PO_VERTEX_RUN];
         for (po_index i = 0; i < PO_LANES; ++i) {
+            uint32_t on = faces[i];
             for (int32_t k = first; k < end; ++k)
-                po_resolve_step(k < counts[i] ? steps[i][k] : PO_STEP_UNCOUNTED, shapes[i], walk->faces[i], i,
-                                &rows[k - first]);
+                po_resolve_step(k < counts[i] ? steps[i][k] : PO_STEP_UNCOUNTED, jobs[i]->a, jobs[i]->b, &on,
+                                i, &rows[k - first]);
+            faces[i] = on;
         }
         for (int32_t k = first; k < end; ++k)
             po_take_step(validation, frame, &rows[k - first], border_blocks, walk);

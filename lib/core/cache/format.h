@@ -14,14 +14,9 @@
 enum { PO_CACHE_EMPTY, PO_CACHE_AXIS, PO_CACHE_CURVE, PO_CACHE_TOUCH, PO_CACHE_SURFACE, PO_CACHE_KINDS };
 
 /* A cache's key says what it holds, and roughly how long that takes to check: pairs sorted by it keep their
- * lanes in step. A surface is sorted by its `order` instead: the class of its topology. */
-enum {
-    PO_FIRST_AXIS_KEY = 1,
-    PO_FIRST_CURVE_KEY = 16,
-    PO_TOUCH_KEY = 45,
-    PO_SURFACE_KEY = 64,
-    PO_CACHE_KEYS = 4096
-};
+ * lanes in step. Surfaces with one key are sorted by their `topology`, which is the same for equal triangles.
+ */
+enum { PO_FIRST_AXIS_KEY = 1, PO_FIRST_CURVE_KEY = 16, PO_TOUCH_KEY = 45, PO_FIRST_SURFACE_KEY = 64 };
 
 enum {
     PO_CACHE_VERTICES = 29, /* With their 2 n - 4 triangles they fill the cache. */
@@ -62,7 +57,7 @@ typedef struct __attribute__((may_alias)) po_cache_data {
     } head;
     uint64_t checksum;
     uint32_t portal[3]; /* Points of A - B where a depth or a distance ended. */
-    uint32_t order;     /* Like the portal, only a hint: the checksum covers neither. */
+    uint32_t topology;  /* Like the portal, only a hint: the checksum covers neither. */
     union {
         int32_t axis[3]; /* Integers, so that any bytes are a finite direction. */
         uint32_t ids[2 * PO_CACHE_WORDS];
@@ -80,17 +75,17 @@ PO_INLINE PO_GLOBAL po_cache_data *po_cache_of(const po_job *job)
 
 PO_INLINE int po_first_key(int kind)
 {
-    return kind == PO_CACHE_SURFACE ? PO_SURFACE_KEY
+    return kind == PO_CACHE_SURFACE ? PO_FIRST_SURFACE_KEY
            : kind == PO_CACHE_TOUCH ? PO_TOUCH_KEY
            : kind == PO_CACHE_CURVE ? PO_FIRST_CURVE_KEY
                                     : kind * PO_FIRST_AXIS_KEY;
 }
 
-/* For sorting: below PO_CACHE_KEYS, whatever the bytes. */
-PO_INLINE int po_cache_key(PO_GLOBAL const po_cache_data *cache)
+/* For sorting: the key, and under it a byte of the topology. */
+PO_INLINE uint16_t po_cache_key(PO_GLOBAL const po_cache_data *cache)
 {
-    const uint32_t key = cache->head.header.key, of_surface = cache->order % PO_CACHE_KEYS;
-    return (int)(key < PO_SURFACE_KEY ? key : of_surface < PO_SURFACE_KEY ? PO_SURFACE_KEY : of_surface);
+    const uint32_t key = cache->head.header.key;
+    return (uint16_t)(key << 8 | (key < PO_FIRST_SURFACE_KEY ? 0 : cache->topology & 0xff));
 }
 
 PO_INLINE void po_clear_cache(PO_GLOBAL po_cache_data *cache)
@@ -198,7 +193,7 @@ PO_INLINE uint64_t po_checksum(PO_GLOBAL const po_cache_data *cache, po_shape_re
 {
     const uint64_t odd = PO_HASH_MULTIPLIER;
     const po_index words =
-        cache->head.header.key < PO_SURFACE_KEY
+        cache->head.header.key < PO_FIRST_SURFACE_KEY
             ? PO_CACHE_WORDS
             : po_min_int(po_surface_words(cache->head.header.vertex_count), PO_CACHE_WORDS);
     uint64_t hash = (PO_CACHE_FORMAT + a->fingerprint + 3 * b->fingerprint + cache->head.header_word) * odd;

@@ -21,28 +21,32 @@ enum { PO_FACE_BITS = 6, PO_NO_CROSSING = 63 };
 
 PO_STATIC_ASSERT(a_face_fits_its_bits, PO_MAX_SCAN_LENGTH <= 1 << PO_FACE_BITS);
 
+/* A crossing, or from here on a vertex of A, and then of B. */
+enum { PO_FIRST_VERTEX_NODE = 32, PO_NODES = PO_FIRST_VERTEX_NODE + 2 * PO_MAX_CLIPPED_VERTICES };
+
 /* The curve has A's part of the overlap's surface on its left. So it passes a crossing from the face of the
  * half-edge that runs inward, if that is A's, and to that face, if it is B's. */
 typedef struct po_guessed_crossing {
     uint32_t id;
     uint16_t before, after; /* Pairs of faces: A's, then PO_FACE_BITS for B's. */
-    uint8_t body;
-    uint8_t left, right; /* The faces of the half-edge that runs inward, and of its twin. */
-    uint8_t end;         /* Where that ends: a crossing, or with PO_AT_VERTEX a vertex. */
+    uint8_t left, right;    /* The faces of the half-edge that runs inward, and of its twin. */
+    uint8_t end;            /* The node where that ends. */
+    uint8_t next;           /* Along the curve. */
+    uint32_t body;
 } po_guessed_crossing;
-
-enum { PO_AT_VERTEX = 64 };
 
 typedef struct po_guess {
     po_guessed_crossing crossings[PO_CACHE_VERTICES + 2];
     po_edge inner[2][PO_MAX_CLIPPED_EDGES]; /* Each body's edges that lie wholly inside. */
     po_index count, inner_counts[2];
-    uint8_t sequence[2 * PO_CACHE_VERTICES],
-        next[PO_CACHE_VERTICES]; /* Along the loops, one after another. */
-    /* The draft's index of a crossing; and from PO_AT_VERTEX on, of each body's vertices. */
-    uint8_t places[2][2 * PO_AT_VERTEX];
-    uint8_t faces[2][2 * PO_AT_VERTEX];   /* Likewise: a face that one of a vertex's edges crosses, or 0. */
-    uint8_t apexes[2][1 << PO_FACE_BITS]; /* Of each face's fan: its vertex with the highest index. */
+    uint8_t by_faces[1 << 2 * PO_FACE_BITS]; /* The crossing that the curve comes to over two faces. */
+    uint8_t sequence[2 * PO_CACHE_VERTICES]; /* Along the loops, one after another; twice. */
+    uint8_t by_place[PO_CACHE_VERTICES];     /* The reverse of `places`. */
+    struct {
+        uint8_t places[PO_NODES];             /* In the draft. */
+        uint8_t faces[PO_NODES];              /* Of a vertex: one that an edge of it crosses, or 0. */
+        uint8_t apexes[2][1 << PO_FACE_BITS]; /* Of each face's fan: its vertex with the highest place. */
+    } zeroed;
 } po_guess;
 
 PO_INLINE uint16_t po_face_pair(int body, uint32_t own, uint32_t other)
@@ -50,34 +54,39 @@ PO_INLINE uint16_t po_face_pair(int body, uint32_t own, uint32_t other)
     return (uint16_t)(body ? other << PO_FACE_BITS | own : own << PO_FACE_BITS | other);
 }
 
-PO_INLINE po_guessed_crossing po_guess_crossing(int body, po_edge edge, uint32_t left, uint32_t right,
-                                                uint32_t plane, uint32_t end)
+PO_INLINE uint32_t po_vertex_node(int body, uint32_t vertex)
 {
-    const po_guessed_crossing crossing = {
-        po_pack_feature_id(po_pack_ends(edge.from, edge.to), (int32_t)plane),
-        po_face_pair(body, body ? right : left, plane),
-        po_face_pair(body, body ? left : right, plane),
-        (uint8_t)body,
-        (uint8_t)left,
-        (uint8_t)right,
-        (uint8_t)end};
-    return crossing;
+    return (uint32_t)(PO_FIRST_VERTEX_NODE + body * PO_MAX_CLIPPED_VERTICES) + vertex;
+}
+
+PO_INLINE void po_guess_crossing(po_guess *g, po_index index, int body, po_edge edge, uint32_t left,
+                                 uint32_t right, uint32_t plane, uint32_t end)
+{
+    po_guessed_crossing *c = &g->crossings[index];
+    c->id = po_pack_feature_id(po_pack_ends(edge.from, edge.to), (int32_t)plane);
+    c->before = po_face_pair(body, body ? right : left, plane);
+    c->after = po_face_pair(body, body ? left : right, plane);
+    c->left = (uint8_t)left;
+    c->right = (uint8_t)right;
+    c->end = (uint8_t)end;
+    c->body = (uint32_t)body;
+    g->by_faces[c->after] = PO_NO_CROSSING;
 }
 
 /* Step 1 for one body. False if there are too many. */
 PO_INLINE bool po_list_crossings(po_guess *g, int body, const po_clipping *clipped)
 {
+    const uint32_t outside = ~clipped->inside;
     po_index count = g->count, inner = 0;
-    for (po_index i = 0; i < clipped->count && count <= PO_CACHE_VERTICES; ++i) {
+    for (po_index i = 0, edges = clipped->count; i < edges && count <= PO_CACHE_VERTICES; ++i) {
         const po_clipped_edge part = clipped->edges[i];
         const po_edge e = part.edge;
-        const uint32_t enters = ~clipped->inside >> e.from & 1, leaves = ~clipped->inside >> e.to & 1;
-        g->crossings[count] = po_guess_crossing(body, e, e.left, e.right, part.planes[0],
-                                                leaves ? (uint32_t)count + 1 : (uint32_t)PO_AT_VERTEX + e.to);
+        const uint32_t enters = outside >> e.from & 1, leaves = outside >> e.to & 1;
+        po_guess_crossing(g, count, body, e, e.left, e.right, part.planes[0],
+                          leaves ? (uint32_t)count + 1 : po_vertex_node(body, e.to));
         count += enters;
-        g->crossings[count] =
-            po_guess_crossing(body, e, e.right, e.left, part.planes[1],
-                              enters ? (uint32_t)count - 1 : (uint32_t)PO_AT_VERTEX + e.from);
+        po_guess_crossing(g, count, body, e, e.right, e.left, part.planes[1],
+                          enters ? (uint32_t)count - 1 : po_vertex_node(body, e.from));
         count += leaves;
         g->inner[body][inner] = e;
         inner += !(enters | leaves);
@@ -90,24 +99,22 @@ PO_INLINE bool po_list_crossings(po_guess *g, int body, const po_clipping *clipp
 /* Step 2. Returns the number of loops, or 0 if some crossings are in none. */
 PO_INLINE int po_join_crossings(po_guess *g)
 {
-    uint8_t by_faces[1 << 2 * PO_FACE_BITS];
-    for (po_index i = 0; i < g->count; ++i)
-        by_faces[g->crossings[i].after] = PO_NO_CROSSING;
-    for (po_index i = 0; i < g->count; ++i)
-        by_faces[g->crossings[i].before] = (uint8_t)i;
-    uint64_t reached = 0, left = ((uint64_t)1 << g->count) - 1;
-    for (po_index i = 0; i < g->count; ++i)
-        reached |= (uint64_t)1 << (g->next[i] = by_faces[g->crossings[i].after]);
+    const po_index count = g->count;
+    for (po_index i = 0; i < count; ++i)
+        g->by_faces[g->crossings[i].before] = (uint8_t)i;
+    uint64_t reached = 0, left = ((uint64_t)1 << count) - 1;
+    for (po_index i = 0; i < count; ++i)
+        reached |= (uint64_t)1 << (g->crossings[i].next = g->by_faces[g->crossings[i].after]);
     if (reached != left) /* Else `next` is a permutation. */
         return 0;
     int loops = 0;
-    for (po_index k = 0, at = 0; k < g->count; ++k, at = g->next[at]) {
+    for (po_index k = 0, at = 0; k < count; ++k, at = g->crossings[at].next) {
         if (PO_UNLIKELY(!(left >> at & 1))) {
             at = PO_LOWEST_BIT(left);
             ++loops;
         }
         left ^= (uint64_t)1 << at;
-        g->sequence[k] = g->sequence[k + g->count] = (uint8_t)at;
+        g->sequence[k] = g->sequence[k + count] = (uint8_t)at;
     }
     return loops + 1;
 }
@@ -119,7 +126,7 @@ PO_INLINE po_index po_canonical_start(const po_guess *g)
     uint64_t pattern = 0, best = ~(uint64_t)0;
     for (po_index k = 0; k < g->count; ++k) {
         const po_guessed_crossing *c = &g->crossings[g->sequence[k]];
-        pattern = pattern << 2 | (uint64_t)(2 * c->body + c->end / PO_AT_VERTEX);
+        pattern = pattern << 2 | (uint64_t)(2 * c->body + (c->end >= PO_FIRST_VERTEX_NODE));
     }
     for (po_index k = 0; k < g->count; ++k) {
         const uint64_t ranked = pattern << 5 | (uint64_t)k;
@@ -129,90 +136,114 @@ PO_INLINE po_index po_canonical_start(const po_guess *g)
     return (po_index)(best % 32);
 }
 
-/* Gives each vertex its place in the draft, with its id. False if there are too many. */
-PO_INLINE bool po_number_vertices(po_guess *g, const uint8_t *sequence, po_index of_a,
-                                  const po_clipping clipped[2], po_draft *draft)
-{
-    int32_t next[PO_VERTEX_LISTS];
-    po_begin_draft(draft);
-    draft->lengths[PO_CROSSINGS_OF_A] = (int32_t)of_a;
-    draft->lengths[PO_CROSSINGS_OF_B] = (int32_t)(g->count - of_a);
-    draft->lengths[PO_VERTICES_OF_A] = PO_COUNT_BITS(clipped[PO_FROM_A].inside);
-    draft->lengths[PO_VERTICES_OF_B] = PO_COUNT_BITS(clipped[PO_FROM_B].inside);
-    po_list_starts(draft, next);
-    if (draft->count > PO_CACHE_VERTICES)
-        return false;
-    PO_UNROLL for (int body = 0; body < 2; ++body)
-    {
-        memset(g->apexes[body], 0, sizeof g->apexes[body]);
-        memset(g->faces[body] + PO_AT_VERTEX, 0, PO_MAX_CLIPPED_VERTICES);
-    }
-    for (po_index k = 0, of_b = 0; k < g->count; ++k) {
-        const po_guessed_crossing *c = &g->crossings[sequence[k]];
-        const po_index place = c->body ? of_a + of_b : k - of_b;
-        of_b += c->body;
-        g->places[c->body][sequence[k]] = (uint8_t)place;
-        g->faces[c->body][c->end] = (uint8_t)po_id_face(c->id);
-        draft->ids[place] = c->id;
-    }
-    PO_UNROLL for (int body = 0; body < 2; ++body)
-    {
-        for (uint32_t bits = clipped[body].inside; bits; bits &= bits - 1) {
-            g->places[body][PO_AT_VERTEX + PO_LOWEST_BIT(bits)] = (uint8_t)next[PO_VERTICES_OF_A + body];
-            draft->ids[next[PO_VERTICES_OF_A + body]++] =
-                po_pack_feature_id(PO_LOWEST_BIT(bits), g->faces[body][PO_AT_VERTEX + PO_LOWEST_BIT(bits)]);
-        }
-    }
-    return true;
-}
-
 PO_INLINE void po_raise_apex(uint8_t *apex, int32_t vertex)
 {
     *apex = (uint8_t)po_max_int(*apex, vertex);
 }
 
-PO_INLINE void po_choose_apexes(po_guess *g)
+/* Gives a body's vertices their places, from `place` on, and raises the apexes of its inner edges' faces. */
+PO_INLINE void po_place_vertices(po_guess *g, int body, uint32_t inside, int32_t place)
 {
-    for (po_index i = 0; i < g->count; ++i) {
-        const po_guessed_crossing *c = &g->crossings[i];
-        const int32_t here = g->places[c->body][i], highest = po_max_int(here, g->places[c->body][c->end]);
-        po_raise_apex(&g->apexes[c->body][c->left], highest);
-        po_raise_apex(&g->apexes[c->body][c->right], highest);
-        po_raise_apex(&g->apexes[!c->body][po_id_face(c->id)], here);
-    }
-    PO_UNROLL for (int body = 0; body < 2; ++body)
-    {
-        for (const po_edge *e = g->inner[body]; e < g->inner[body] + g->inner_counts[body]; ++e) {
-            const int32_t highest =
-                po_max_int(g->places[body][PO_AT_VERTEX + e->from], g->places[body][PO_AT_VERTEX + e->to]);
-            po_raise_apex(&g->apexes[body][e->left], highest);
-            po_raise_apex(&g->apexes[body][e->right], highest);
-        }
+    uint8_t *places = g->zeroed.places + po_vertex_node(body, 0);
+    for (; inside; inside &= inside - 1)
+        places[PO_LOWEST_BIT(inside)] = (uint8_t)place++;
+    for (const po_edge *e = g->inner[body], *end = e + g->inner_counts[body]; e < end; ++e) {
+        const int32_t highest = po_max_int(places[e->from], places[e->to]);
+        po_raise_apex(&g->zeroed.apexes[body][e->left], highest);
+        po_raise_apex(&g->zeroed.apexes[body][e->right], highest);
     }
 }
 
-/* Step 3. An edge with a crossing at each end gets a triangle from either. */
-PO_INLINE void po_draft_fans(const po_guess *g, const uint8_t *sequence, po_draft *draft)
+/* The same for the crossings, with their ids. One whose edge ends at a later one leaves that to raise its
+ * faces. */
+PO_INLINE void po_place_crossings(po_guess *g, const uint8_t *sequence, po_draft *draft)
 {
-    for (po_index k = 0; k < g->count; ++k) {
-        const po_guessed_crossing *c = &g->crossings[sequence[k]];
-        const uint8_t next = g->next[sequence[k]], *apexes = g->apexes[c->body];
-        const int32_t here = g->places[c->body][sequence[k]],
-                      there = g->places[g->crossings[next].body][next], end = g->places[c->body][c->end];
-        po_draft_triangle(draft, PO_FROM_A, g->apexes[PO_FROM_A][c->after >> PO_FACE_BITS], here, there);
-        po_draft_triangle(draft, PO_FROM_B, g->apexes[PO_FROM_B][c->after % (1 << PO_FACE_BITS)], there,
-                          here);
-        po_draft_triangle(draft, c->body, apexes[c->left], here, end);
-        po_draft_triangle(draft, c->body, c->end < PO_AT_VERTEX ? end : apexes[c->right], end, here);
+    const po_index of_a = draft->lengths[PO_CROSSINGS_OF_A];
+    for (po_index k = 0, of_b = 0, count = g->count; k < count; ++k) {
+        const po_index index = sequence[k];
+        const po_guessed_crossing c = g->crossings[index];
+        const po_index place = k - of_b + ((of_a + 2 * of_b - k) & -(po_index)c.body);
+        const int32_t highest = po_max_int((int32_t)place, g->zeroed.places[c.end]);
+        of_b += c.body;
+        g->zeroed.places[index] = (uint8_t)place;
+        g->by_place[place] = (uint8_t)index;
+        g->zeroed.faces[c.end] = (uint8_t)po_id_face(c.id);
+        draft->ids[place] = c.id;
+        po_raise_apex(&g->zeroed.apexes[c.body][c.left], highest);
+        po_raise_apex(&g->zeroed.apexes[c.body][c.right], highest);
+        po_raise_apex(&g->zeroed.apexes[c.body ^ 1][po_id_face(c.id)], (int32_t)place);
     }
-    PO_UNROLL for (int body = 0; body < 2; ++body)
-    {
-        for (const po_edge *e = g->inner[body]; e < g->inner[body] + g->inner_counts[body]; ++e) {
-            const int32_t from = g->places[body][PO_AT_VERTEX + e->from],
-                          to = g->places[body][PO_AT_VERTEX + e->to];
-            po_draft_triangle(draft, body, g->apexes[body][e->left], from, to);
-            po_draft_triangle(draft, body, g->apexes[body][e->right], to, from);
-        }
+}
+
+/* Gives each vertex its place in the draft, with its id, and each face its apex. False if there are too many.
+ */
+PO_INLINE bool po_number_vertices(po_guess *g, const uint8_t *sequence, po_index of_a,
+                                  const po_clipping clipped[2], po_draft *draft)
+{
+    int32_t starts[PO_VERTEX_LISTS];
+    po_begin_draft(draft);
+    draft->lengths[PO_CROSSINGS_OF_A] = (int32_t)of_a;
+    draft->lengths[PO_CROSSINGS_OF_B] = (int32_t)(g->count - of_a);
+    draft->lengths[PO_VERTICES_OF_A] = PO_COUNT_BITS(clipped[PO_FROM_A].inside);
+    draft->lengths[PO_VERTICES_OF_B] = PO_COUNT_BITS(clipped[PO_FROM_B].inside);
+    po_list_starts(draft, starts);
+    if (draft->count > PO_CACHE_VERTICES)
+        return false;
+    PO_UNROLL for (size_t at = 0; at < sizeof g->zeroed; at += 64) memset((char *)&g->zeroed + at, 0, 64);
+    po_place_vertices(g, PO_FROM_A, clipped[PO_FROM_A].inside, starts[PO_VERTICES_OF_A]);
+    po_place_vertices(g, PO_FROM_B, clipped[PO_FROM_B].inside, starts[PO_VERTICES_OF_B]);
+    po_place_crossings(g, sequence, draft);
+    uint32_t *id = draft->ids + g->count;
+    for (uint64_t bits =
+             (uint64_t)clipped[PO_FROM_B].inside << PO_MAX_CLIPPED_VERTICES | clipped[PO_FROM_A].inside;
+         bits; bits &= bits - 1)
+        *id++ = po_pack_feature_id(PO_LOWEST_BIT(bits) % PO_MAX_CLIPPED_VERTICES,
+                                   g->zeroed.faces[PO_FIRST_VERTEX_NODE + PO_LOWEST_BIT(bits)]);
+    return true;
+}
+
+/* The ends of a draft's lists of triangles. */
+typedef struct po_fans {
+    uint16_t *ends[PO_TRIANGLE_LISTS];
+    int32_t apex, apex_body;
+} po_fans;
+
+/* As po_draft_triangle, for fans from their highest vertices: only those from the last one hold it. */
+PO_INLINE void po_add_to_fan(po_fans *f, bool is_weighted, int32_t a, int32_t b, int32_t c)
+{
+    const uint16_t triangle = po_pack_triangle(f->apex_body ^ is_weighted, a, b, c);
+    const po_index kept = a > po_max_int(b, c), spared = kept & (a == f->apex);
+    if (is_weighted) {
+        *f->ends[PO_WEIGHTED] = triangle;
+        f->ends[PO_WEIGHTED] += kept;
+    } else {
+        *f->ends[PO_UNWEIGHTED] = *f->ends[PO_SPARED] = triangle;
+        f->ends[PO_UNWEIGHTED] += kept - spared;
+        f->ends[PO_SPARED] += spared;
+    }
+}
+
+/* Step 3 for one body's edges, and the segments that start at their crossings. An edge with a crossing at
+ * each end gets a triangle from either. */
+PO_INLINE void po_draft_fans(const po_guess *g, const po_draft *draft, bool is_weighted, po_fans *f)
+{
+    const int32_t body = f->apex_body ^ is_weighted, first = body ? draft->lengths[PO_CROSSINGS_OF_A] : 0;
+    const uint8_t *places = g->zeroed.places, *apexes = g->zeroed.apexes[body],
+                  *others = g->zeroed.apexes[!body];
+    const uint32_t shift = body ? 0 : PO_FACE_BITS, mask = (1 << PO_FACE_BITS) - 1;
+    for (int32_t here = first, last = first + draft->lengths[body]; here < last; ++here) {
+        const po_guessed_crossing *c = &g->crossings[g->by_place[here]];
+        const int32_t there = places[c->next], end = places[c->end];
+        const int32_t from = body ? there : here, to = body ? here : there;
+        po_add_to_fan(f, is_weighted, apexes[c->after >> shift & mask], from, to);
+        po_add_to_fan(f, !is_weighted, others[po_id_face(c->id)], to, from);
+        po_add_to_fan(f, is_weighted, apexes[c->left], here, end);
+        po_add_to_fan(f, is_weighted, apexes[c->right] & -(c->end >= PO_FIRST_VERTEX_NODE), end, here);
+    }
+    places += po_vertex_node(body, 0);
+    for (const po_edge *e = g->inner[body], *end = e + g->inner_counts[body]; e < end; ++e) {
+        po_add_to_fan(f, is_weighted, apexes[e->left], places[e->from], places[e->to]);
+        po_add_to_fan(f, is_weighted, apexes[e->right], places[e->to], places[e->from]);
     }
 }
 
@@ -232,9 +263,13 @@ PO_NOINLINE bool po_guess_surface(const po_clipping clipped[2], bool kept, po_ca
     const uint8_t *sequence = g.sequence + (loops == 1 && kept ? po_canonical_start(&g) : 0);
     if (loops == 0 || !po_number_vertices(&g, sequence, of_a, clipped, &draft))
         return false;
-    po_choose_apexes(&g);
-    po_draft_fans(&g, sequence, &draft);
-    return draft.triangle_count == 2 * draft.count - 4 && po_write_draft(&draft, cache);
+    po_fans fans = {
+        {draft.triangles[0], draft.triangles[1], draft.triangles[2]}, draft.count - 1, po_apex_body(&draft)};
+    po_draft_fans(&g, &draft, true, &fans);
+    po_draft_fans(&g, &draft, false, &fans);
+    PO_UNROLL for (int list = 0; list < PO_TRIANGLE_LISTS; ++list) draft.triangle_counts[list] =
+        (int32_t)(fans.ends[list] - draft.triangles[list]);
+    return po_triangle_count(&draft) == 2 * draft.count - 4 && po_write_draft(&draft, cache);
 }
 
 /* For A's edges that all missed B. An edge is outside one plane at its start and another at its end, and
@@ -265,7 +300,7 @@ PO_INLINE bool po_is_small_pair(po_shape_ref a, po_shape_ref b)
            a->vertices.count * b->planes.count + b->vertices.count * a->planes.count <= PO_MAX_CLIP_WORK;
 }
 
-enum { PO_GUESSED_NOTHING, PO_GUESSED_AXIS, PO_GUESSED_AXIS_OF_A, PO_GUESSED_SURFACE };
+enum { PO_GUESSED_NOTHING, PO_GUESSED_CLOSE, PO_GUESSED_AXIS, PO_GUESSED_AXIS_OF_A, PO_GUESSED_SURFACE };
 
 /* Returns one of the above for one lane's small pair: a surface in the cache, or an axis from A to B, in the
  * frame or in A's coordinates. */
@@ -286,8 +321,8 @@ PO_INLINE int po_guess_pair(const po_pairs *pairs, const po_transform *b_to_a, p
         *axis = po_planes_of(a)[PO_LOWEST_BIT(common)];
         return PO_GUESSED_AXIS_OF_A;
     }
-    if (codes[PO_FROM_A].is_close || codes[PO_FROM_B].is_close) /* As in flush pairs, which need the hull. */
-        return PO_GUESSED_NOTHING;
+    if (codes[PO_FROM_A].is_close || codes[PO_FROM_B].is_close)
+        return PO_GUESSED_CLOSE;
     po_clip_edges(a, &codes[PO_FROM_A], &clipped[PO_FROM_A]);
     po_clip_edges(b, &codes[PO_FROM_B], &clipped[PO_FROM_B]);
     if (clipped[PO_FROM_A].count + clipped[PO_FROM_B].count > 0)

@@ -22,6 +22,7 @@ typedef struct po_cached_surface {
     po_validation validation;
     PO_GLOBAL const po_cache_data *caches[PO_LANES];
     PO_GLOBAL const uint32_t *ids[PO_LANES]; /* Those of the present run. */
+    int32_t counts[PO_LANES];                /* How many. */
     int32_t longest[PO_VERTEX_LISTS];
     int32_t count;             /* Of the points so far. */
     bool alike;                /* All lanes have the same header. */
@@ -73,11 +74,11 @@ typedef struct po_vertex_list {
 } po_vertex_list;
 
 PO_NOINLINE void po_examine_run(po_cached_surface *s, const po_vertex_list *l, const po_vertex_run *run,
-                                const int32_t counts[PO_LANES], bool of_crossings, int lanes)
+                                bool of_crossings, int lanes)
 {
     PO_EACH_LANE_OF (i, lanes) {
         const po_shape_ref other = l->opponents.other[i];
-        for (int32_t k = 0; k < counts[i]; ++k) {
+        for (int32_t k = 0; k < s->counts[i]; ++k) {
             const bool scanned = po_examine_vertex(
                 &s->validation, i, other, po_border_in_run(l->opponents.borders[i], run, i, k),
                 po_lane_of(run->points[k], i), PO_LANE(run->clearances[k], i), PO_LANE(l->tolerance, i),
@@ -110,12 +111,11 @@ PO_INLINE po_vec po_recompute_vertex(const po_vertex_list *l, int body, bool is_
     return c.point;
 }
 
-/* Step 1 for a run of a list. Returns the doubtful lanes. A lane that has run out reads on, and then seems
- * doubtful, but has nothing more to examine. */
+/* Step 1 for a run of a list. Returns the lanes in which a vertex is not clearly right. */
 PO_INLINE int po_validate_run(po_cached_surface *s, const po_vertex_list *l, int32_t count, int body,
                               bool of_crossings, po_vertex_run *run)
 {
-    po_resolve_ids(&l->opponents, s->ids, count, of_crossings, run);
+    po_resolve_ids(&l->opponents, s->ids, count, s->alike ? 0 : s->counts, of_crossings, run);
     po_surface_points *points = s->points;
     po_real least = po_splat(PO_HUGE);
     for (po_index k = 0, next = s->count; k < count; ++k) {
@@ -144,21 +144,20 @@ PO_INLINE void po_validate_list(po_cached_surface *s, const po_vertex_list *l, i
 {
     for (int32_t first = 0; first < s->longest[list]; first += PO_VERTEX_RUN) {
         const int32_t count = po_min_int(s->longest[list] - first, PO_VERTEX_RUN);
+        PO_EACH_LANE (i)
+            s->counts[i] = count;
+        for (int i = 0; !s->alike && i < PO_LANES; ++i)
+            s->counts[i] =
+                po_max_int(po_min_int(po_list_length(&s->caches[i]->head.header, list) - first, count), 0);
         po_vertex_run run;
         const int doubtful = list == PO_CROSSINGS_OF_A   ? po_validate_crossings_of_a(s, l, count, &run)
                              : list == PO_CROSSINGS_OF_B ? po_validate_crossings_of_b(s, l, count, &run)
                              : list == PO_VERTICES_OF_A  ? po_validate_vertices_of_a(s, l, count, &run)
                                                          : po_validate_vertices_of_b(s, l, count, &run);
-        int32_t counts[PO_LANES];
-        PO_EACH_LANE (i)
-            counts[i] = count;
-        for (int i = 0; !s->alike && i < PO_LANES; ++i)
-            counts[i] =
-                po_max_int(po_min_int(po_list_length(&s->caches[i]->head.header, list) - first, count), 0);
         if (PO_UNLIKELY(doubtful))
-            po_examine_run(s, l, &run, counts, list < PO_VERTICES_OF_A, doubtful);
+            po_examine_run(s, l, &run, list < PO_VERTICES_OF_A, doubtful);
         PO_EACH_LANE (i)
-            s->ids[i] += counts[i];
+            s->ids[i] += s->counts[i];
     }
 }
 
@@ -181,22 +180,26 @@ PO_INLINE void po_validate_vertices(po_cached_surface *s, const po_job *const jo
     po_validate_list(s, &of_b, PO_VERTICES_OF_B);
 }
 
-/* The box round the recomputed vertices. */
-PO_INLINE void po_find_box(const po_cached_surface *s, po_vec *low, po_vec *high)
+/* The diagonal of the box round the recomputed vertices. */
+PO_NOINLINE po_real po_box_diagonal(const po_cached_surface *s)
 {
-    *low = po_vec_splat(4, 4, 4);
-    *high = po_negate(*low);
-    for (int32_t list = 0, index = 0; list < PO_VERTEX_LISTS; ++list) {
+    po_vec low = po_vec_splat(4, 4, 4), high = po_negate(low);
+    po_index index = 0;
+    for (; s->alike && index < s->count; ++index) {
+        low = po_min_vec(low, po_surface_point(s->points, index));
+        high = po_max_vec(high, po_surface_point(s->points, index));
+    }
+    for (int list = 0; index < s->count; ++list) {
         int32_t lengths[PO_LANES];
         PO_EACH_LANE (i)
             lengths[i] = po_list_length(&s->caches[i]->head.header, list);
-        const po_real length = po_real_of(lengths);
-        for (int32_t k = 0; po_any((double)k < length); ++k) {
+        for (po_real left = po_real_of(lengths); po_any(left > 0); left -= 1) {
             const po_vec point = po_surface_point(s->points, index++);
-            *low = po_min_vec(*low, po_select_vec((double)k < length, point, *low));
-            *high = po_max_vec(*high, po_select_vec((double)k < length, point, *high));
+            low = po_min_vec(low, po_select_vec(left > 0, point, low));
+            high = po_max_vec(high, po_select_vec(left > 0, point, high));
         }
     }
+    return po_length(po_sub(high, low));
 }
 
 /* Step 3, in the lanes that are still good. The overlap lies in the smaller body's ball, which mostly settles
@@ -210,9 +213,7 @@ PO_INLINE po_mask po_is_clearly_solid(const po_cached_surface *s, const po_pairs
     const po_mask doubtful =
         good & (po_not(po_is_surely_thick(sums, tolerance)) | po_has_no_area(sums, tolerance));
     if (PO_UNLIKELY(po_any(doubtful))) {
-        po_vec low, high;
-        po_find_box(s, &low, &high);
-        radius = po_select(doubtful, 0.5 * po_length(po_sub(high, low)), radius);
+        radius = po_select(doubtful, 0.5 * po_box_diagonal(s), radius);
         po_bound_by_ball(sums, radius);
     }
     return good & po_is_surely_thick(sums, tolerance);

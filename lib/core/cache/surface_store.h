@@ -138,7 +138,7 @@ PO_STEP void po_store_hull(const po_pairs *pair, const po_polytope *p, PO_GLOBAL
     for (po_index i = 0; i < po_vertex_count(p); ++i) {
         po_listed_triangle list[3];
         const po_index count = po_list_triangles(p, mask, p->queue[i], list, 0);
-        for (po_index k = 0; k < count && draft.triangle_count <= PO_CACHE_TRIANGLES; ++k) {
+        for (po_index k = 0; k < count && po_triangle_count(&draft) <= PO_CACHE_TRIANGLES; ++k) {
             const int32_t a = p->facets[list[k].corner[0]].tag, b = p->facets[list[k].corner[1]].tag,
                           c = p->facets[list[k].corner[2]].tag;
             if (b != c) /* Else it has collapsed, as its vertices became one. */

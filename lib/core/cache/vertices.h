@@ -94,11 +94,13 @@ PO_INLINE void po_oppose(po_opponents *o, const po_shape_ref own[PO_LANES],
 }
 
 PO_NOINLINE void po_resolve_each_id(const po_opponents *o, PO_GLOBAL const uint32_t *const ids[PO_LANES],
-                                    int32_t count, bool of_crossings, po_vertex_run *run)
+                                    int32_t count, const int32_t *counts, bool of_crossings,
+                                    po_vertex_run *run)
 {
     for (po_index i = 0; i < PO_LANES; ++i) {
         for (int32_t k = 0; k < count; ++k) {
-            uint32_t from = po_id_own(ids[i][k]), to = from / (PO_MAX_SHORT_ID + 1);
+            const uint32_t id = ids[i][counts ? po_max_int(po_min_int(k, counts[i] - 1), 0) : k];
+            uint32_t from = po_id_own(id), to = from / (PO_MAX_SHORT_ID + 1);
             if (po_has_short_ids(o->own[i])) {
                 from &= PO_MAX_SHORT_ID;
             } else if (of_crossings) {
@@ -106,21 +108,26 @@ PO_NOINLINE void po_resolve_each_id(const po_opponents *o, PO_GLOBAL const uint3
                 from = (uint32_t)edge->from;
                 to = (uint32_t)edge->to;
             }
-            po_set_rows(run, i, k, o->own[i], from, to, o->other[i], po_id_face(ids[i][k]));
+            po_set_rows(run, i, k, o->own[i], from, to, o->other[i], po_id_face(id));
         }
     }
 }
 
-/* From each lane's feature ids to their rows. A whole run of ids must be readable. */
+/* From each lane's feature ids to their rows. A whole run of ids must be readable. `counts` is null if all
+ * lanes have `count`; else one that has fewer repeats its last. */
 PO_INLINE void po_resolve_ids(const po_opponents *o, PO_GLOBAL const uint32_t *const ids[PO_LANES],
-                              int32_t count, bool of_crossings, po_vertex_run *run)
+                              int32_t count, const int32_t *counts, bool of_crossings, po_vertex_run *run)
 {
 #if defined(PO_X86) && PO_WIDE >= 4
     if (!PO_UNLIKELY(!o->has_short_ids)) {
         const __m256i row = _mm256_set1_epi32(PO_MAX_SHORT_ID << 5);
         PO_EACH_LANE (i) {
-            const __m256i all = _mm256_loadu_si256((const __m256i *)ids[i]),
-                          ends = _mm256_min_epu8(all, _mm256_set1_epi8((char)o->own[i]->vertices.count)),
+            __m256i all = _mm256_loadu_si256((const __m256i *)ids[i]);
+            if (PO_UNLIKELY(counts))
+                all = _mm256_permutevar8x32_epi32(all,
+                                                  _mm256_min_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+                                                                   _mm256_set1_epi32(counts[i] - 1)));
+            const __m256i ends = _mm256_min_epu8(all, _mm256_set1_epi8((char)o->own[i]->vertices.count)),
                           faces = _mm256_min_epu32(_mm256_srli_epi32(all, PO_ID_OWN_BITS),
                                                    _mm256_set1_epi32(o->other[i]->last_face));
             _mm256_storeu_si256((__m256i *)run->ends[0][i], _mm256_slli_epi32(ends, 5) & row);
@@ -131,7 +138,7 @@ PO_INLINE void po_resolve_ids(const po_opponents *o, PO_GLOBAL const uint32_t *c
         return;
     }
 #endif
-    po_resolve_each_id(o, ids, count, of_crossings, run);
+    po_resolve_each_id(o, ids, count, counts, of_crossings, run);
 }
 
 PO_INLINE po_vec po_gather_ends(const po_opponents *o, const po_vertex_run *run, po_index k, int end)

@@ -88,7 +88,8 @@ PO_INLINE po_real po_winding_noise(const po_support_point *vertices, int count)
  * A - B, as it mostly does. That takes only the support value along its normal, which does not wait for the
  * ray. */
 PO_INLINE po_mask po_portal_of_hints(const po_pairs *pairs, const po_ray *ray,
-                                     PO_GLOBAL uint32_t *const hints[PO_LANES], po_portal *portal)
+                                     PO_GLOBAL uint32_t *const hints[PO_LANES], po_mask lanes,
+                                     po_portal *portal)
 {
     po_support_point c[3];
     PO_UNROLL for (int k = 0; k < 3; ++k) c[k] = po_support_of_hint(pairs, hints, k);
@@ -96,8 +97,8 @@ PO_INLINE po_mask po_portal_of_hints(const po_pairs *pairs, const po_ray *ray,
     const po_mask on_surface = po_minkowski_support_value(pairs, normal) - po_dot(normal, c[0].point) <=
                                PO_MIN_PROGRESS * po_tolerance(&pairs->frame) * po_norm1(normal);
     PO_UNROLL for (int k = 0; k < 3; ++k) c[k] = po_in_ray_axes(ray, c[k]);
-    return on_surface &
-           po_try_portal(portal, c[0], c[1], c[2], po_not(po_has_one_axis(pairs)), po_winding_noise(c, 3));
+    return on_surface & po_try_portal(portal, c[0], c[1], c[2], lanes & po_not(po_has_one_axis(pairs)),
+                                      po_winding_noise(c, 3));
 }
 
 /* The face by which the ray leaves GJK's tetrahedron. `flip` orders its vertices so that all four faces
@@ -181,22 +182,24 @@ PO_INLINE po_real po_ray_cast(const po_pairs *pairs, const po_ray *ray, po_porta
 }
 
 /* How far B must move along the unit normal to leave A. `hints` is null, or each lane's portal as three
- * hints, which are read and then renewed in the active lanes. `simplex` is null, or where GJK ended. */
+ * hints, which are read and then renewed in the active lanes. `simplex` is null, or where GJK ended: a
+ * tetrahedron comes before the hints. */
 PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_t *const hints[PO_LANES],
                          const po_simplex *simplex, po_mask active)
 {
     const po_real tolerance = po_tolerance(&pairs->frame);
     const po_ray ray = po_ray_of(normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
-    const po_mask settled =
-        hints && !simplex ? po_portal_of_hints(pairs, &ray, hints, &portal) : po_mask_of(0);
-    const po_real before = portal.vertex[0].id + portal.vertex[1].id + portal.vertex[2].id;
-    if (simplex)
+    po_mask unstarted = active;
+    if (simplex) {
         po_portal_from(simplex, &ray, &portal);
+        unstarted &= simplex->count < 4;
+    }
+    const po_mask settled = hints && po_any(unstarted)
+                                ? po_portal_of_hints(pairs, &ray, hints, unstarted, &portal)
+                                : po_mask_of(0);
     const po_real depth = po_ray_cast(pairs, &ray, &portal, active & po_not(settled));
-    /* Mostly the portal is the one that came in. */
-    const po_real after = portal.vertex[0].id + portal.vertex[1].id + portal.vertex[2].id;
-    PO_EACH_LANE_OF (i, hints ? po_bits(active & (after != before)) : 0) {
+    PO_EACH_LANE_OF (i, hints ? po_bits(active & po_not(settled | po_has_one_axis(pairs))) : 0) {
         for (int k = 0; k < 3; ++k)
             hints[i][k] = po_hint_of(PO_LANE(portal.vertex[k].id, i));
     }

@@ -17,6 +17,7 @@ typedef long int64_t;
 typedef int po_index;
 /* array[index], for 0 or 1. On a GPU an indexed array would go to memory; on a CPU it spares a branch. */
 #define PO_EITHER(array, index) ((index) ? (array)[1] : (array)[0])
+#define PO_CHOOSE(type, condition, yes, no) ((condition) ? (yes) : (no)) /* Of pointers; likewise. */
 #define PO_WIDELY_LOADED __attribute__((aligned(16))) /* Lets a GPU read it in loads of 16 bytes. */
 #define PO_UNROLL _Pragma("unroll")
 #define PO_FILL_WITH_MINUS_ONE(to, count)                                                                    \
@@ -33,6 +34,9 @@ typedef int po_index;
 #define PO_GLOBAL
 #define PO_SCRATCH
 #define PO_EITHER(array, index) (array)[index]
+// NOLINTNEXTLINE(performance-no-int-to-ptr): a compiler would make a branch of ?:.
+#define PO_CHOOSE(type, condition, yes, no)                                                                  \
+    ((type)((uintptr_t)(no) ^ (((uintptr_t)(no) ^ (uintptr_t)(yes)) & -(uintptr_t)(condition))))
 #define PO_WIDELY_LOADED
 typedef ptrdiff_t po_index; /* As wide as an address, which spares an instruction at each use. */
 #define PO_UNROLL _Pragma("GCC unroll 8")

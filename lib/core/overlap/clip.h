@@ -18,6 +18,10 @@
 
 enum { PO_CLIP_BLOCKS = PO_MAX_SCAN_LENGTH / PO_SINGLES, PO_MAX_CLIPPED_EDGES = 3 * PO_MAX_CLIPPED_VERTICES };
 
+/* Bodies that lie flush, as bricks and cells do, have few faces. Only of those is it asked whether they may.
+ */
+enum { PO_MAX_FLUSH_PLANES = 16 };
+
 PO_STATIC_ASSERT(an_outcode_has_a_bit_for_each_plane, PO_MAX_SCAN_LENGTH <= 64);
 
 /* One body's vertices against the other's planes. */
@@ -81,7 +85,8 @@ PO_INLINE uint64_t po_find_outcodes_in(po_index blocks, po_shape_ref own, po_sha
             const po_singles depth =
                 po_singles_fma(-p[2], z, po_singles_fma(-p[1], y, po_singles_fma(-p[0], x, p[3])));
             *depths++ = depth;
-            nearest = po_singles_max(nearest, -po_singles_abs(depth));
+            if (blocks * PO_SINGLES <= PO_MAX_FLUSH_PLANES)
+                nearest = po_singles_max(nearest, -po_singles_abs(depth));
             code |= (uint64_t)po_singles_signs(depth) << block * PO_SINGLES;
         }
         common &= out->codes[i] = code;
@@ -104,18 +109,17 @@ PO_INLINE void po_raise_cut(po_best_cut *best, po_singles score, int32_t first)
     best->score = po_singles_max(score, best->score);
 }
 
-PO_INLINE float po_highest_cut(po_index blocks, const po_best_cut *best, uint16_t *plane)
+PO_INLINE float po_highest_cut(po_index blocks, const po_best_cut *best, uint32_t *plane)
 {
     const po_singles highest = po_singles_reduce_max(best->score);
     const int lane = PO_LOWEST_BIT(po_singles_signs((po_singles)(best->score == highest)));
-    *plane = (uint16_t)((blocks > 1 ? (int)best->first[lane] : 0) + lane);
+    *plane = (uint32_t)((blocks > 1 ? (int)best->first[lane] : 0) + lane);
     return highest[0];
 }
 
 /* Step 3 for one edge. With its ends at the heights h0 > 0 > h1, a plane cuts h0 / (h0 - h1) off its start.
  * Returns the sum of the parts cut off. */
-PO_INLINE float po_clip_edge(po_index blocks, const po_outcodes *codes, po_edge edge,
-                             po_clipped_edge *clipped)
+PO_INLINE float po_clip_edge(po_index blocks, const po_outcodes *codes, po_edge edge, uint32_t planes[2])
 {
     const po_singles *start = codes->depths + edge.from * blocks, *end = codes->depths + edge.to * blocks;
     po_best_cut cuts[2];
@@ -127,34 +131,35 @@ PO_INLINE float po_clip_edge(po_index blocks, const po_outcodes *codes, po_edge 
         po_raise_cut(&cuts[0], start[block] * per_drop, (int32_t)block * PO_SINGLES);
         po_raise_cut(&cuts[1], end[block] * per_drop, (int32_t)block * PO_SINGLES);
     }
-    clipped->edge = edge;
-    return po_highest_cut(blocks, &cuts[0], &clipped->planes[0]) +
-           po_highest_cut(blocks, &cuts[1], &clipped->planes[1]);
+    return po_highest_cut(blocks, &cuts[0], &planes[0]) + po_highest_cut(blocks, &cuts[1], &planes[1]);
 }
 
 /* Steps 2 and 3. */
 PO_INLINE void po_clip_edges_in(po_index blocks, po_shape_ref own, const po_outcodes *codes, po_clipping *out)
 {
-    po_edge kept[PO_MAX_CLIPPED_EDGES];
     const po_edge *edges = po_edges_of(own);
-    po_index count = 0, clipped = 0;
-    for (po_index i = 0, all = own->half_edge_count / 2; i < all; ++i) {
-        kept[count] = edges[i];
-        count += !(codes->codes[edges[i].from] & codes->codes[edges[i].to]);
-    }
+    po_index tried = 0, clipped = 0;
     uint32_t inside = 0;
-    for (po_index i = 0; i < count; ++i) {
-        const po_edge edge = kept[i];
-        const uint32_t ends =
-            (uint32_t)!codes->codes[edge.from] << edge.from | (uint32_t)!codes->codes[edge.to] << edge.to;
-        po_clipped_edge part;
-        const float lost = po_clip_edge(blocks, codes, edge, &part);
-        out->missed[i] = out->edges[clipped] = part;
-        inside |= ends;
-        clipped += (lost < 1) | (ends != 0);
+    for (po_index first = 0, all = own->half_edge_count / 2; first < all; first += 64) {
+        uint64_t kept = 0;
+        for (const po_edge *edge = edges + (all < first + 64 ? all : first + 64); edge-- > edges + first;)
+            kept = 2 * kept + ((codes->codes[edge->from] & codes->codes[edge->to]) == 0);
+        for (; kept; kept &= kept - 1) {
+            const po_edge edge = edges[first + PO_LOWEST_BIT(kept)];
+            const uint32_t ends =
+                (uint32_t)!codes->codes[edge.from] << edge.from | (uint32_t)!codes->codes[edge.to] << edge.to;
+            uint32_t planes[2];
+            const float lost = po_clip_edge(blocks, codes, edge, planes);
+            out->missed[tried].edge = out->edges[clipped].edge = edge;
+            PO_UNROLL for (int k = 0; k < 2; ++k) out->missed[tried].planes[k] =
+                out->edges[clipped].planes[k] = (uint16_t)planes[k];
+            ++tried;
+            inside |= ends;
+            clipped += (lost < 1) | (ends != 0);
+        }
     }
     out->count = clipped;
-    out->tried = count;
+    out->tried = tried;
     out->inside = inside;
 }
 

@@ -21,18 +21,15 @@ typedef struct po_job {
 PO_INLINE po_job po_job_of(po_shape_ref a, PO_GLOBAL const po_pose *pose_a, po_shape_ref b,
                            PO_GLOBAL const po_pose *pose_b)
 {
-    const po_index swap = a->rank > b->rank;
-    const po_shape_ref shapes[3] = {a, b, a};
-    PO_GLOBAL const po_pose *const poses[3] = {pose_a, pose_b, pose_a};
-    const double signs[2] = {1, -1};
-    const po_job job = {PO_EITHER(shapes, swap),
-                        PO_EITHER(shapes + 1, swap),
-                        PO_EITHER(poses, swap),
-                        PO_EITHER(poses + 1, swap),
+    const int swap = a->rank > b->rank;
+    const po_job job = {PO_CHOOSE(po_shape_ref, swap, b, a),
+                        PO_CHOOSE(po_shape_ref, swap, a, b),
+                        PO_CHOOSE(const po_pose *, swap, pose_b, pose_a),
+                        PO_CHOOSE(const po_pose *, swap, pose_a, pose_b),
                         0,
                         0,
                         0,
-                        PO_EITHER(signs, swap)};
+                        1 - 2 * swap};
     return job;
 }
 
