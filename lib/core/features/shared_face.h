@@ -8,7 +8,7 @@
  *    polygon both ways from the vertex.
  *
  * A plane that is flush with the square would cut it anywhere, by rounding. It is never the highest plane of
- * a vertex that fails, so it needs no test for being parallel, and a face may be several that are flush.
+ * a vertex that fails, so a face may be several that are flush.
  *
  * But rounding moves a cut without bound where the plane is at a low angle to the polygon or to an edge of
  * it, and a segment has no width to spare. So there are two rounds. The first has the planes moved out by
