@@ -165,17 +165,17 @@ PO_INLINE void po_walk_curve(po_validation *validation, const po_job *const jobs
         border_blocks = po_max_int(border_blocks, po_max_int(a->border_blocks, b->border_blocks));
     }
     for (int32_t first = 0; first < longest; first += PO_VERTEX_RUN) {
-        const int32_t end = po_min_int(first + PO_VERTEX_RUN, longest);
+        const int32_t count = po_run_length(longest - first);
         po_step_rows rows[PO_VERTEX_RUN];
         for (po_index i = 0; i < PO_LANES; ++i) {
             uint32_t on = faces[i];
-            for (int32_t k = first; k < end; ++k)
-                po_resolve_step(k < counts[i] ? steps[i][k] : PO_STEP_UNCOUNTED, jobs[i]->a, jobs[i]->b, &on,
-                                i, &rows[k - first]);
+            for (int32_t k = 0; k < count; ++k)
+                po_resolve_step(first + k < counts[i] ? steps[i][first + k] : PO_STEP_UNCOUNTED, jobs[i]->a,
+                                jobs[i]->b, &on, i, &rows[k]);
             faces[i] = on;
         }
-        for (int32_t k = first; k < end; ++k)
-            po_take_step(validation, frame, &rows[k - first], border_blocks, walk);
+        for (int32_t k = 0; k < count; ++k)
+            po_take_step(validation, frame, &rows[k], border_blocks, walk);
     }
 }
 

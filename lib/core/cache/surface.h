@@ -47,7 +47,7 @@ PO_INLINE void po_open_surfaces(po_cached_surface *s, const po_job *const jobs[P
         s->ids[i] = s->caches[i]->body.ids;
         differences |= s->caches[i]->head.header_word ^ s->caches[0]->head.header_word;
     }
-    s->alike = !differences;
+    s->alike = PO_LANES == 1 || !differences;
     PO_UNROLL for (int list = 0; list < PO_VERTEX_LISTS; ++list) s->longest[list] =
         po_list_length(&s->caches[0]->head.header, list);
     for (int i = 1; !s->alike && i < PO_LANES; ++i) {
@@ -78,7 +78,7 @@ PO_NOINLINE void po_examine_run(po_cached_surface *s, const po_vertex_list *l, c
 {
     PO_EACH_LANE_OF (i, lanes) {
         const po_shape_ref other = l->opponents.other[i];
-        for (int32_t k = 0; k < s->counts[i]; ++k) {
+        for (int32_t k = 0; k < PO_VERTEX_RUN && k < s->counts[i]; ++k) {
             const bool scanned = po_examine_vertex(
                 &s->validation, i, other, po_border_in_run(l->opponents.borders[i], run, i, k),
                 po_lane_of(run->points[k], i), PO_LANE(run->clearances[k], i), PO_LANE(l->tolerance, i),
@@ -143,7 +143,7 @@ PO_VALIDATE_RUN(po_validate_vertices_of_b, PO_VERTICES_OF_B)
 PO_INLINE void po_validate_list(po_cached_surface *s, const po_vertex_list *l, int list)
 {
     for (int32_t first = 0; first < s->longest[list]; first += PO_VERTEX_RUN) {
-        const int32_t count = po_min_int(s->longest[list] - first, PO_VERTEX_RUN);
+        const int32_t count = po_run_length(s->longest[list] - first);
         PO_EACH_LANE (i)
             s->counts[i] = count;
         for (int i = 0; !s->alike && i < PO_LANES; ++i)

@@ -45,6 +45,13 @@ PO_INLINE void po_begin_validation(po_validation *validation, const po_job *cons
  * loop after another, which hides that latency. A GPU has no room for a run, and other work to do. */
 enum { PO_VERTEX_RUN = PO_WIDE > 1 ? 8 : 1 };
 
+/* Of the next run, with so many vertices left. A GPU's compiler must see the constant, to keep a run in
+ * registers. */
+PO_INLINE int32_t po_run_length(int32_t left)
+{
+    return PO_VERTEX_RUN > 1 ? po_min_int(left, PO_VERTEX_RUN) : 1;
+}
+
 /* Some vertices of each lane's overlap, which are all crossings or all not. */
 typedef struct po_vertex_run {
     po_vec points[PO_VERTEX_RUN]; /* In the other body's coordinates, as are the next. */
