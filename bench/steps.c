@@ -94,7 +94,7 @@ static double interior(const bench *b, group *g)
 static double depth(const bench *b, group *g)
 {
     (void)b;
-    return po_any(g->overlapping) ? sum_of(g->cold.world.unit * po_depth(&g->cold.pairs, g->normal, 0,
+    return po_any(g->overlapping) ? sum_of(g->cold.world.unit * po_depth(&g->cold.pairs, &g->normal, 0,
                                                                          &g->cold.simplex, g->overlapping))
                                   : 0;
 }

@@ -45,7 +45,7 @@ PO_INLINE void po_conclude(const po_job *const jobs[PO_LANES], const po_pairs *p
             hints[i] = po_cache_hints(jobs[i]->cache);
         const po_vec normal = po_select_vec(overlapping, features->normal, po_default_axis());
         const po_real depth =
-            po_depth(pairs, normal, jobs[0]->cache ? hints : 0, simplex, overlapping) + world->sunk;
+            po_depth(pairs, &normal, jobs[0]->cache ? hints : 0, simplex, overlapping) + world->sunk;
         PO_EACH_LANE (i)
             jobs[i]->contact->depth = PO_LANE(world->unit * depth, i);
     }

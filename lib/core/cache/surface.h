@@ -128,9 +128,9 @@ PO_INLINE int po_validate_run(po_cached_surface *s, const po_vertex_list *l, int
     return (~clear | s->validation.coarse) & s->validation.good;
 }
 
-/* Each list's is compiled apart, so that its loops have the registers to themselves. */
+/* Each list's is compiled apart. */
 #define PO_VALIDATE_RUN(name, list)                                                                          \
-    PO_NOINLINE int name(po_cached_surface *s, const po_vertex_list *l, int32_t count, po_vertex_run *run)   \
+    PO_LANE_LOOP int name(po_cached_surface *s, const po_vertex_list *l, int32_t count, po_vertex_run *run)  \
     {                                                                                                        \
         return po_validate_run(s, l, count, (list) % 2, (list) < PO_VERTICES_OF_A, run);                     \
     }

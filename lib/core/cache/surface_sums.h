@@ -70,8 +70,8 @@ PO_INLINE void po_end_sums(po_vec apex, const po_totals *total, po_real sign, po
     sums->total.moment = po_scale(sign, total->moment);
 }
 
-PO_NOINLINE void po_sum_same_triangles(PO_GLOBAL const po_cache_data *cache, const po_surface_points *points,
-                                       po_sums *sums)
+PO_LANE_LOOP void po_sum_same_triangles(PO_GLOBAL const po_cache_data *cache, const po_surface_points *points,
+                                        po_sums *sums)
 {
     const po_cache_header header = cache->head.header;
     PO_GLOBAL const uint16_t *triangles = po_cached_triangles(cache);

@@ -184,11 +184,11 @@ PO_INLINE po_real po_ray_cast(const po_pairs *pairs, const po_ray *ray, po_porta
 /* How far B must move along the unit normal to leave A. `hints` is null, or each lane's portal as three
  * hints, which are read and then renewed in the active lanes. `simplex` is null, or where GJK ended: a
  * tetrahedron comes before the hints. */
-PO_STEP po_real po_depth(const po_pairs *pairs, po_vec normal, PO_GLOBAL uint32_t *const hints[PO_LANES],
-                         const po_simplex *simplex, po_mask active)
+PO_STEP po_real po_depth(const po_pairs *pairs, const po_vec *normal,
+                         PO_GLOBAL uint32_t *const hints[PO_LANES], const po_simplex *simplex, po_mask active)
 {
     const po_real tolerance = po_tolerance(&pairs->frame);
-    const po_ray ray = po_ray_of(normal, tolerance);
+    const po_ray ray = po_ray_of(*normal, tolerance);
     po_portal portal = po_first_portal(tolerance);
     po_mask unstarted = active;
     if (simplex) {

@@ -87,6 +87,7 @@ PO_INLINE void po_one_scatter(PO_GLOBAL double *const *to, int offset, double fi
 #define PO_LANE(x, i) (x)[i]
 #define PO_FOR_LANES(name) po_wide_##name
 #define PO_TRUE (-1)
+#define PO_LANE_LOOP PO_NOINLINE /* A function whose loops need the vector registers to themselves. */
 typedef po_wide po_real;
 typedef po_wide_mask po_mask;
 #define PO_EACH_LANE(i) PO_EACH_WIDE (i)
@@ -95,6 +96,7 @@ typedef po_wide_mask po_mask;
 #define PO_LANE(x, i) (x)
 #define PO_FOR_LANES(name) po_one_##name
 #define PO_TRUE 1
+#define PO_LANE_LOOP PO_INLINE
 typedef double po_real;
 typedef int po_mask;
 // NOLINTNEXTLINE(bugprone-macro-parentheses): i is being declared.
