@@ -35,7 +35,8 @@ PO_INLINE bool make_job(po_window *w, po_shape_list shapes, const po_batch *batc
 }
 
 /* Sorting scatters the reads, which a processor then cannot foresee. Nothing need be aligned, so each range
- * is fetched up to its last byte. A usual cache is read up to twice `reach`. */
+ * is fetched up to its last byte. `reach` is 0 for a cache of which only the head is read, and else a line:
+ * the first two lines' worth are then fetched. */
 PO_INLINE void fetch_job(const po_job *job, size_t reach)
 {
     const char *cache = (const char *)job->cache;
@@ -58,8 +59,8 @@ typedef struct job_ring {
     int32_t next, end; /* In the window's order. */
 } job_ring;
 
-/* As a host's pairs are done, the keys of the next window are fetched; and the heads of shapes that are far.
- */
+/* For a range of the order, fetches as many keys of a host's next window, which lie in its caches. Where
+ * there are many shapes, it also fetches their heads for the pairs AHEAD later. */
 PO_INLINE void fetch_beyond(const po_window *w, int32_t first, int32_t end)
 {
     enum { INTO_LEVEL_2 = 2 };

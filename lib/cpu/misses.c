@@ -104,7 +104,8 @@ PO_NOINLINE void run_cold(po_window *w, const po_job **jobs, int32_t count)
         run_cold_lanes(w, jobs + first, po_min_int(count - first, PO_LANES));
 }
 
-/* Only a pair that its cache has missed can have a new key, or have ended. A sphere's key stays 0. */
+/* Only a pair that its cache has missed can have a new key, or have ended: one that is apart leaves its slot,
+ * so no cache holds an axis at the next step. A sphere's key stays 0. */
 static void note_missed(const po_window *w)
 {
     for (const po_job *job = w->missed; job < w->missed + w->missed_count; ++job) {

@@ -1,3 +1,4 @@
+/* The kernels of motion.h, compiled for each instruction set. */
 #define PO_PAIRS_IN_LANES
 
 #include "motion.h"
@@ -115,7 +116,7 @@ PO_INLINE void follow_lanes(const po_motion *motion, const lanes *l, int32_t fir
     po_scatter(l->balls, 2, centre.z, travel);
 }
 
-/* Of a word's bits. */
+/* A word with its lowest `count` bits set, for a count from 1 to 64. */
 PO_INLINE uint64_t lowest(int32_t count)
 {
     return ~(uint64_t)0 >> (PO_MOTION_BATCH - count);

@@ -10,7 +10,8 @@ enum {
     PO_MIN_SORTED_BY_TOPOLOGY = 64 /* Among fewer pairs, hardly any lanes could have the same triangles. */
 };
 
-/* False unless all keys are the same. Each step of their one counter would then wait for the last. */
+/* A shortcut if all keys are the same; else false. In the radix sort they would share one counter, and each
+ * increment would wait for the last. */
 PO_INLINE bool po_sort_equal_keys(const uint16_t *keys, int32_t count, uint16_t *order,
                                   int32_t starts[PO_CACHE_KINDS + 1])
 {

@@ -1,4 +1,7 @@
-/* In single precision, the height of a point p above a side is off by at most e (|p| + 1), where e is
+/* Makes each face's border (po_border in core/shape/layout.h): the sides of the pyramid from the shape's
+ * centre to that face.
+ *
+ * In single precision, the height of a point p above a side is off by at most e (|p| + 1), where e is
  * PO_SINGLE_ERROR. Each side is moved in by 5 e. Let the pyramid hold a ball of radius 2 e about a point q,
  * and let p be at a distance D from q, and not above the face.
  * - If D <= 2, the error is at most 4 e, so a negative height puts p inside the side by e.

@@ -1,9 +1,9 @@
 /* Step 0 for an overlap too large to cache as triangles: validating a curve that curve_store.h wrote.
  *
  * The cache then holds the curve where the two surfaces intersect, with A's part of the overlap's surface
- * on its left, and the vertices of each body that are inside the other. They are checked as in surface.h.
- * By Stokes's theorem the area vector and the moment depend on the curve alone. Over its segments p q, and
- * about the origin,
+ * on its left, and the vertices of each body that are inside the other. The curve's crossings are checked as
+ * in vertices.h, and those vertices by a scan. By Stokes's theorem the area vector and the moment depend on
+ * the curve alone. Over its segments p q, and about the origin,
  *
  *     2 S = sum p x q,   6 G = sum (p + q) x (p x q).
  *
@@ -25,9 +25,8 @@ PO_INLINE po_mask po_is_large(po_real volume, po_real radius)
     return volume > PO_MIN_CURVE_VOLUME * radius * radius * radius;
 }
 
-/* The cone from a body's origin to its part of the surface, in its own coordinates: v is 24 times the first
- * moment, and w six times the volume. It adds the tetrahedron of that volume to two points with this sum and
- * to a third. */
+/* Adds a tetrahedron to a body's cone, in that body's coordinates: v is 24 times the first moment, and w six
+ * times the volume, as is `volume`. The corners are the origin, two points with this `sum`, and `third`. */
 PO_INLINE void po_add_to_cone(po_rows *cone, po_real volume, po_vec sum, po_vec third)
 {
     cone->v = po_add_scaled(cone->v, volume, po_add(sum, third));
@@ -100,8 +99,8 @@ typedef struct po_step_rows {
     int32_t weights[PO_LANES], bodies[PO_LANES];
 } po_step_rows;
 
-/* Any step is safe, as its half-edge and its face are clamped. `faces` are A's
- * present one, and above that B's. */
+/* Any step is safe, as its half-edge and its face are clamped. `faces` holds the face that the walk is on in
+ * each body: A's in its low half, and B's in its high half. */
 PO_INLINE void po_resolve_step(uint32_t step, po_shape_ref a, po_shape_ref b, uint32_t *faces, po_index lane,
                                po_step_rows *rows)
 {
@@ -244,11 +243,11 @@ PO_NOINLINE int po_validate_curve(const po_job *const jobs[PO_LANES], const po_p
     po_walk_curve(&validation, jobs, frame, &walk);
     const po_rows of_a = po_add_stars(&validation, jobs, pairs, PO_FROM_A, walk.on[PO_FROM_A].cone),
                   of_b = po_add_stars(&validation, jobs, pairs, PO_FROM_B, walk.on[PO_FROM_B].cone);
+    /* A's cone is in its own coordinates: volumes scale by the cube, and moments move with its origin. */
     const po_real cube = frame->ratio * frame->ratio * frame->ratio;
     const po_vec moved =
         po_add_scaled(po_multiply(&frame->a_to_b.rotation, of_a.v), 4 * of_a.w, frame->a_to_b.offset);
-    /* A's cone is in its own coordinates: volumes scale by the cube, and moments move with its origin. The
-     * surface and the box are stand-ins for po_features_of's test for an enclosed body. */
+    /* The surface and the box are stand-ins for po_features_of's test for an enclosed body. */
     const po_totals total = {po_fma(cube, of_a.w, of_b.w), 16 * frame->radius * frame->radius,
                              po_add_scaled(of_b.v, cube, moved), walk.area, walk.moment};
     sums->total = total;

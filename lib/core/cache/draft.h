@@ -5,8 +5,8 @@
 
 #include "core/cache/format.h"
 
-/* A cache has its triangles in this order (format.h): the other body's than the apex's, that body's own that
- * do not hold the apex, and those that do. */
+/* A cache has its triangles in this order (format.h): those of the body that the apex is not from; those of
+ * the apex's body that do not hold it; and those that do, which the sums are mostly spared. */
 enum { PO_WEIGHTED, PO_UNWEIGHTED, PO_SPARED, PO_TRIANGLE_LISTS };
 
 typedef struct po_draft {

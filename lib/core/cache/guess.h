@@ -21,7 +21,7 @@ enum { PO_FACE_BITS = 6, PO_NO_CROSSING = 63 };
 
 PO_STATIC_ASSERT(a_face_fits_its_bits, PO_MAX_SCAN_LENGTH <= 1 << PO_FACE_BITS);
 
-/* A crossing, or from here on a vertex of A, and then of B. */
+/* A node is a vertex of the overlap. Crossings have the first numbers, then A's vertices, and then B's. */
 enum { PO_FIRST_VERTEX_NODE = 32, PO_NODES = PO_FIRST_VERTEX_NODE + 2 * PO_MAX_CLIPPED_VERTICES };
 
 /* The curve has A's part of the overlap's surface on its left. So it passes a crossing from the face of the
@@ -42,6 +42,7 @@ typedef struct po_guess {
     uint8_t by_faces[1 << 2 * PO_FACE_BITS]; /* The crossing that the curve comes to over two faces. */
     uint8_t sequence[2 * PO_CACHE_VERTICES]; /* Along the loops, one after another; twice. */
     uint8_t by_place[PO_CACHE_VERTICES];     /* The reverse of `places`. */
+    /* Cleared 64 bytes at a time, so its size must be a multiple of that. */
     struct {
         uint8_t places[PO_NODES];             /* In the draft. */
         uint8_t faces[PO_NODES];              /* Of a vertex: one that an edge of it crosses, or 0. */

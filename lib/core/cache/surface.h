@@ -8,9 +8,10 @@
  * 3. Accept if the volume is clearly positive.
  *
  * The proof: each triangle's vertices lie on one body's plane and inside both bodies, so by convexity the
- * cached surface lies on the overlap's. It was stored closed, and the checksum vouches that it is unchanged.
- * So it wraps the overlap a whole number of times, and never twice, as it has no edge twice. A positive
- * volume rules out zero: it is the overlap's surface. The cost follows the overlap alone. */
+ * cached surface lies on the overlap's. It was stored closed, and is unchanged: if a host has had it, the
+ * checksum vouches for that. So it wraps the overlap a whole number of times, and never twice, as it has no
+ * edge twice. A positive volume rules out zero: it is the overlap's surface. The cost follows the overlap
+ * alone. */
 #ifndef PO_CORE_CACHE_SURFACE_H
 #define PO_CORE_CACHE_SURFACE_H
 

@@ -127,6 +127,7 @@ PO_INLINE void po_resolve_ids(const po_opponents *o, PO_GLOBAL const uint32_t *c
 {
 #if defined(PO_X86) && PO_WIDE >= 4
     if (!PO_UNLIKELY(!o->has_short_ids)) {
+        /* As po_set_rows, for a lane's whole run at once. A row has 2^5 bytes. */
         const __m256i row = _mm256_set1_epi32(PO_MAX_SHORT_ID << 5);
         PO_EACH_LANE (i) {
             __m256i all = _mm256_loadu_si256((const __m256i *)ids[i]);
@@ -257,7 +258,7 @@ PO_INLINE void po_test_run(po_four_bits signs[PO_LANES], const po_vertex_run *ru
     }
 }
 
-/* The lanes in which the first `count` vertices of a run all are. */
+/* The lanes in which the first `count` vertices of a run are all clearly within their faces' borders. */
 PO_INLINE int po_run_within_borders(const po_vertex_run *run, int32_t count, const po_opponents *o)
 {
     po_four_bits signs[PO_LANES];
@@ -273,7 +274,7 @@ PO_INLINE int po_run_within_borders(const po_vertex_run *run, int32_t count, con
     return po_passed_lanes(signs);
 }
 
-/* For one pair's point. */
+/* As po_point_within_borders, for one pair. */
 PO_INLINE bool po_is_within_border(po_shape_ref shape, PO_GLOBAL const po_border *border, po_row point)
 {
     po_four_bits signs = PO_FOUR_SIGNS;

@@ -7,7 +7,8 @@
  *    the surface of A - B, and the ray's crossing is the depth.
  * 3. Else it replaces the one vertex that keeps the ray inside, and the crossing moves outward.
  *
- * The first portal is the last step's, or a face of GJK's tetrahedron, or a speck round the origin. */
+ * The first portal is the last step's, or a face of GJK's tetrahedron, or one that a guessed overlap suggests
+ * (cache/depth_seed.h), or a speck round the origin. */
 #ifndef PO_CORE_GJK_RAY_CAST_H
 #define PO_CORE_GJK_RAY_CAST_H
 
@@ -182,8 +183,8 @@ PO_INLINE po_real po_ray_cast(const po_pairs *pairs, const po_ray *ray, po_porta
 }
 
 /* How far B must move along the unit normal to leave A. `hints` is null, or each lane's portal as three
- * hints, which are read and then renewed in the active lanes. `simplex` is null, or where GJK ended: a
- * tetrahedron comes before the hints. */
+ * hints, which are read and then renewed in the active lanes. `simplex` is null, or where GJK ended, or a
+ * seed: one of four points comes before the hints. */
 PO_STEP po_real po_depth(const po_pairs *pairs, const po_vec *normal,
                          PO_GLOBAL uint32_t *const hints[PO_LANES], const po_simplex *simplex, po_mask active)
 {

@@ -11,7 +11,7 @@ enum {
     PO_MAX_BORDER_BLOCKS = 3,      /* Round a face with more edges, a scan of the shape is quicker. */
     PO_MAX_CLIPPED_VERTICES = 32,  /* Of a shape whose edges overlap/clip.h may clip. */
     PO_MAX_STARS = 1024,           /* More vertices have no room in a cached curve. */
-    PO_MAX_CACHED_FACES = 1 << 15, /* A cache has 15 bits for a face. */
+    PO_MAX_CACHED_FACES = 1 << 15, /* A cache names no later face, so those have no border. */
     PO_MAX_CELL_ROWS = 128, /* A cell with more is crowded: the tree is quicker than its list would be. */
     PO_TREE_FAN_OUT = PO_TABLE_PADDING,
     PO_MAX_TREE_DEPTH = 12, /* Twice that of a balanced tree of the largest table. */
