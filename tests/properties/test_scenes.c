@@ -27,7 +27,9 @@ static void extreme_scenes_agree_with_the_oracle(void **state)
     trial_run_numbers(&t, FIRST_EXTREME_SCENE + 57360,
                       SCENES_PER_CAST);                    /* A razor that loses points of its rim. */
     trial_run_numbers(&t, FIRST_EXTREME_SCENE + 81103, 1); /* A shared face beside a razor with a cube map. */
-    trial_run_numbers(&t, FIRST_EXTREME_SCENE + 112673, 1); /* And one that ends at a razor's rim. */
+    trial_run_numbers(&t, FIRST_EXTREME_SCENE + 112673, 1);    /* And one that ends at a razor's rim. */
+    trial_run_numbers(&t, FIRST_EXTREME_SCENE + 100076947, 1); /* Vertices that such a map lets pass. */
+    trial_run_numbers(&t, FIRST_EXTREME_SCENE + 100370630, 1);
     finish(&t);
 }
 

@@ -35,22 +35,16 @@ typedef struct po_section {
     double max_loss, min_slope; /* See po_is_trim. */
 } po_section;
 
-/* A cube map lists only the planes that matter near the surface, as seen from the centre. Beside a shape that
- * is not much thicker than the tolerance, a point that passes those may still be far above another. */
+/* The face that a point is highest above, if it is within a few tolerances of them all. Else one that it
+ * fails. */
 PO_INLINE int32_t po_highest_face(po_shape_ref shape, po_vec point, double tolerance)
 {
-    PO_GLOBAL const po_row *planes = po_planes_of(shape);
-    int32_t face = po_nearest_plane(shape, po_lane_of(point, 0));
-    double highest = po_height(po_rows_of(planes[face]), point);
-    if (po_is_mapped(&shape->planes) && highest <= PO_MIN_PATCH_WIDTH * tolerance &&
-        highest > -PO_MAP_SLACK * po_height(po_rows_of(planes[face]), po_rows_of(shape->centre).v)) {
-        for (int32_t i = 0; i < shape->planes.count; ++i) {
-            const double height = po_height(po_rows_of(planes[i]), point);
-            face = height > highest ? i : face;
-            highest = po_max(height, highest);
-        }
-    }
-    return face;
+    const int32_t face = po_nearest_plane(shape, po_lane_of(point, 0));
+    const po_rows plane = po_rows_of(po_planes_of(shape)[face]);
+    return po_map_may_miss(shape, po_height(plane, point), -po_height(plane, po_rows_of(shape->centre).v),
+                           PO_MIN_PATCH_WIDTH * tolerance)
+               ? po_highest_of_all(shape, point.x, point.y, point.z)
+               : face;
 }
 
 /* The plane of either body that a point is highest above. */

@@ -212,6 +212,20 @@ PO_INLINE po_index po_find_outside(po_polytope *p, po_shape_ref b, double tolera
     return -1;
 }
 
+/* For a B so thin that its cube map may have let a vertex pass: one that is outside it after all, with the
+ * face that it is highest above; or -1. */
+PO_RARE po_index po_find_missed(const po_polytope *p, po_shape_ref b, double tolerance, int32_t *face)
+{
+    for (po_index i = 0; i < p->used; ++i) {
+        const po_row point = po_lane_of(po_point_at(p, i), 0);
+        if (po_is_alive(p, i) && po_sure_height_above(b, point, tolerance) > 2 * tolerance) {
+            *face = po_highest_of_all(b, point.x, point.y, point.z);
+            return i;
+        }
+    }
+    return -1;
+}
+
 /* Builds the overlap, which is left without vertices if there is none. False for lack of room. */
 PO_INLINE bool po_quickhull(po_polytope *p, const po_pairs *pair, po_row interior)
 {
@@ -223,10 +237,16 @@ PO_INLINE bool po_quickhull(po_polytope *p, const po_pairs *pair, po_row interio
         return false;
     /* A plane comes a second time only where rounding has left islands above it. */
     for (po_index word = 0, cuts_left = 4 * b->planes.count + 64; cuts_left > 0; --cuts_left) {
-        const po_index facet = po_find_outside(p, b, tolerance, &word);
+        po_index facet = po_find_outside(p, b, tolerance, &word);
+        int32_t face = facet < 0 ? 0 : po_farthest_dual_point(b, interior, p->points[facet], tolerance);
+        if (facet < 0 && po_map_may_miss(b, tolerance, b->centre.w, tolerance)) {
+            const po_polytope copy = *p; /* So that p's address does not escape. */
+            int32_t missed = 0;
+            facet = po_find_missed(&copy, b, tolerance, &missed);
+            face = missed;
+        }
         if (facet < 0)
             return true;
-        const int32_t face = po_farthest_dual_point(b, interior, p->points[facet], tolerance);
         if (!po_cut(p, po_rows_of(po_planes_of(b)[face]), face, facet, tolerance))
             return false;
     }

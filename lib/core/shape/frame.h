@@ -282,12 +282,14 @@ PO_INLINE po_vec po_point_in_a(const po_frame *frame, po_vec point)
 PO_STEP po_mask po_is_common_point(const po_pairs *pairs, po_vec point)
 {
     const po_vec in_a = po_point_in_a(&pairs->frame, point);
+    const po_real tolerance = po_tolerance(&pairs->frame), tolerance_in_a = tolerance / pairs->frame.ratio;
     po_real above_a = po_splat(0), above_b = above_a;
     PO_EACH_LANE (i) {
-        PO_LANE(above_a, i) = po_height_above(pairs->a[i], po_lane_of(in_a, i));
-        PO_LANE(above_b, i) = po_height_above(pairs->b[i], po_lane_of(point, i));
+        PO_LANE(above_a, i) =
+            po_sure_height_above(pairs->a[i], po_lane_of(in_a, i), PO_LANE(tolerance_in_a, i));
+        PO_LANE(above_b, i) = po_sure_height_above(pairs->b[i], po_lane_of(point, i), PO_LANE(tolerance, i));
     }
-    return po_max(above_a * pairs->frame.ratio, above_b) <= po_tolerance(&pairs->frame);
+    return po_max(above_a * pairs->frame.ratio, above_b) <= tolerance;
 }
 
 PO_INLINE po_vec po_point_in_world(const po_pairs *pairs, const po_world *world, po_vec point)

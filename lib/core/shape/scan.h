@@ -107,6 +107,42 @@ PO_INLINE double po_height_above(po_shape_ref shape, po_row point)
     return po_scan_heights(po_whole_span(shape, &shape->planes), point);
 }
 
+/* A cube map lists only the planes that matter near the surface, as seen from the centre. Beside a shape that
+ * is not much thicker than the tolerance, a point that passes those may still be far above another. `height`
+ * is above the highest listed plane, which is at least `distance` from the centre. */
+PO_INLINE bool po_map_may_miss(po_shape_ref shape, double height, double distance, double tolerance)
+{
+    return po_is_mapped(&shape->planes) && height <= tolerance && height > PO_MAP_SLACK * distance;
+}
+
+PO_INLINE double po_row_above(PO_GLOBAL const po_row *plane, double x, double y, double z)
+{
+    return plane->x * x + plane->y * y + plane->z * z - plane->w;
+}
+
+/* The face that the point x, y, z is highest above, from a scan of them all. */
+PO_RARE int32_t po_highest_of_all(po_shape_ref shape, double x, double y, double z)
+{
+    int32_t face = 0;
+    double highest = -PO_HUGE;
+    for (int32_t i = 0; i < shape->planes.count; ++i) {
+        const double height = po_row_above(po_planes_of(shape) + i, x, y, z);
+        face = height > highest ? i : face;
+        highest = po_max_double(height, highest);
+    }
+    return face;
+}
+
+/* As po_height_above, and never within the tolerance for a point that is not. */
+PO_INLINE double po_sure_height_above(po_shape_ref shape, po_row point, double tolerance)
+{
+    const double height = po_height_above(shape, point);
+    if (!po_map_may_miss(shape, height, shape->centre.w, tolerance))
+        return height;
+    return po_row_above(po_planes_of(shape) + po_highest_of_all(shape, point.x, point.y, point.z), point.x,
+                        point.y, point.z);
+}
+
 enum { PO_OUTSIDE = 1 << 30 };
 
 PO_INLINE int32_t po_scan_classify(po_span span, po_row point, double tolerance)
