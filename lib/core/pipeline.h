@@ -26,6 +26,7 @@
 #include "core/cache/surface_store.h"
 #include "core/cache/touch.h"
 #include "core/cache/witness.h"
+#include "core/features/enclosed.h"
 #include "core/features/report.h"
 #include "core/features/shared_face.h"
 #include "core/gjk/epa.h"
@@ -320,8 +321,9 @@ PO_INLINE bool po_solve(po_polytope *p, const po_pairs *pair, po_row interior, P
 {
     po_trace mesh;
     mesh.vertex_count = 0;
-
-    int outcome = by_hull ? PO_NEEDS_HULL : po_solve_by_tracing(p, pair, interior, cache, &mesh, features);
+    int outcome = po_find_enclosed(pair, features) ? PO_NEEDS_NORMAL
+                  : by_hull                        ? PO_NEEDS_HULL
+                            : po_solve_by_tracing(p, pair, interior, cache, &mesh, features);
     if (outcome == PO_NEEDS_HULL)
         outcome = po_solve_by_hull(p, pair, interior, cache, features);
     if (outcome == PO_NEEDS_ROOM || (outcome == PO_NEEDS_NORMAL && !po_find_normal(p, pair, features)))

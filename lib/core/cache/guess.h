@@ -324,6 +324,8 @@ PO_INLINE int po_guess_pair(const po_pairs *pairs, const po_transform *b_to_a, p
     }
     if (codes[PO_FROM_A].is_close || codes[PO_FROM_B].is_close)
         return PO_GUESSED_CLOSE;
+    if (codes[PO_FROM_A].is_inside || (codes[PO_FROM_B].is_inside && !po_is_half_space(b)))
+        return PO_GUESSED_NOTHING;
     po_clip_edges(a, &codes[PO_FROM_A], &clipped[PO_FROM_A]);
     po_clip_edges(b, &codes[PO_FROM_B], &clipped[PO_FROM_B]);
     if (clipped[PO_FROM_A].count + clipped[PO_FROM_B].count > 0)

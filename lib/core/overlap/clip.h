@@ -29,7 +29,8 @@ typedef struct po_outcodes {
     po_singles depths[PO_MAX_CLIPPED_VERTICES * PO_CLIP_BLOCKS]; /* Under the planes, vertex after vertex. */
     uint64_t codes[PO_MAX_CLIPPED_VERTICES];
     po_index blocks;
-    bool is_close; /* Some vertex is so near a plane that single precision cannot tell its side. */
+    bool is_inside; /* Every vertex. */
+    bool is_close;  /* Some vertex is so near a plane that single precision cannot tell its side. */
 } po_outcodes;
 
 /* The part of an edge that is inside the other body. */
@@ -73,7 +74,7 @@ PO_INLINE uint64_t po_find_outcodes_in(po_index blocks, po_shape_ref own, po_sha
     PO_UNROLL for (po_index block = 0; block < blocks; ++block)
         po_pull_back_block(other, block * PO_SINGLES, to_other, lane, planes[block]);
     const float *vertex = po_single_vertices_of(own);
-    uint64_t common = ~(uint64_t)0;
+    uint64_t common = ~(uint64_t)0, any = 0;
     po_singles nearest = po_singles_splat(-1);
     for (po_index i = 0, count = own->vertices.count; i < count; ++i, vertex += 3) {
         const po_singles x = po_singles_splat(vertex[0]), y = po_singles_splat(vertex[1]),
@@ -90,8 +91,10 @@ PO_INLINE uint64_t po_find_outcodes_in(po_index blocks, po_shape_ref own, po_sha
             code |= (uint64_t)po_singles_signs(depth) << block * PO_SINGLES;
         }
         common &= out->codes[i] = code;
+        any |= code;
     }
     out->blocks = blocks;
+    out->is_inside = !any;
     out->is_close = po_singles_signs((po_singles)(nearest > (float)-PO_SINGLE_NOISE));
     return common;
 }
