@@ -165,28 +165,50 @@ PO_NOINLINE void sort_window(const po_window *w, uint16_t *order, int32_t starts
     po_sort_by_keys(w->notes ? w->notes->keys + w->first : keys, w->count, order, spare, starts);
 }
 
+/* `order` has room for the window. */
+PO_NOINLINE void run_sorted(po_window *w, uint16_t *order)
+{
+    int32_t starts[PO_CACHE_KINDS + 1];
+    sort_window(w, order, starts);
+    w->order = order;
+    run_uncached(w, starts[PO_CACHE_EMPTY + 1]);
+    for (int kind = PO_CACHE_EMPTY + 1; kind < PO_CACHE_KINDS; ++kind)
+        run_cached(w, kind, starts[kind], starts[kind + 1]);
+    w->order = NULL;
+}
+
+/* Apart, so that a host's batch takes no stack for a resident set's long window. */
+PO_NOINLINE void run_resident(po_window *w)
+{
+    uint16_t order[PO_RESIDENT_WINDOW];
+    run_sorted(w, order);
+}
+
+PO_NOINLINE void run_host(po_window *w)
+{
+    uint16_t order[PO_WINDOW];
+    run_sorted(w, order);
+}
+
 bool PO_FOR_ISA(collide_chunk)(po_shape_list shapes, const po_batch *batch, size_t first, int32_t count,
                                const po_slot_notes *notes)
 {
     po_window w;
-    uint16_t order[PO_RESIDENT_WINDOW];
     w.missed_count = 0;
     w.shapes = shapes;
     w.batch = batch;
     w.notes = notes;
     w.first = first;
     w.count = count;
-    w.order = batch->caches ? order : NULL;
+    w.order = NULL;
     w.source = notes ? PO_FROM_LIBRARY : PO_FROM_HOST;
     w.with_depth = !(batch->flags & PO_SKIP_DEPTH);
     w.fetches_shapes = po_has_many_shapes(shapes, batch);
     w.all_valid = true;
-    int32_t starts[PO_CACHE_KINDS + 1];
-    if (batch->caches)
-        sort_window(&w, order, starts);
-    run_uncached(&w, batch->caches ? starts[PO_CACHE_EMPTY + 1] : count);
-    for (int kind = PO_CACHE_EMPTY + 1; batch->caches && kind < PO_CACHE_KINDS; ++kind)
-        run_cached(&w, kind, starts[kind], starts[kind + 1]);
+    if (!batch->caches)
+        run_uncached(&w, count);
+    else
+        (notes ? run_resident : run_host)(&w);
     if (w.missed_count > 0)
         PO_FOR_ISA(finish_missed)(&w);
     return w.all_valid;

@@ -9,7 +9,7 @@
 #include "spheres.h"
 #include "window.h"
 
-enum { GUESSES = 128 }; /* So many at a time, in caches on the stack if the batch has none. */
+enum { GUESSES = 96 }; /* So many at a time, in caches on the stack if the batch has none. */
 
 void PO_FOR_ISA(sum_in_lanes)(const po_row *points, int32_t apex, po_listed_triangle *list, po_index count,
                               double *totals)
@@ -44,11 +44,9 @@ static void prove_guesses(const po_window *w, const po_job *const *guessed, int3
 PO_NOINLINE void guess_some(po_window *w, po_job *jobs, int32_t count, bool *settled)
 {
     const bool kept = w->batch->caches;
-    po_cache scratch[GUESSES];
     const po_job *small[GUESSES], *guessed[GUESSES];
     int32_t small_count = 0, guess_count = 0;
     for (int32_t i = 0; i < count; ++i) {
-        jobs[i].cache = kept ? jobs[i].cache : po_scratch_cache(&scratch[i]);
         w->is_close[&jobs[i] - w->missed] = false;
         small[small_count] = &jobs[i];
         small_count += po_is_small_pair(jobs[i].a, jobs[i].b);
@@ -72,7 +70,16 @@ PO_NOINLINE void guess_some(po_window *w, po_job *jobs, int32_t count, bool *set
     }
     if (guess_count > 0)
         prove_guesses(w, guessed, guess_count, jobs, settled);
-    for (int32_t i = 0; !kept && i < count; ++i)
+}
+
+/* The same in a batch without caches, which alone needs the room. */
+PO_NOINLINE void guess_in_scratch(po_window *w, po_job *jobs, int32_t count, bool *settled)
+{
+    po_cache scratch[GUESSES];
+    for (int32_t i = 0; i < count; ++i)
+        jobs[i].cache = po_scratch_cache(&scratch[i]);
+    guess_some(w, jobs, count, settled);
+    for (int32_t i = 0; i < count; ++i)
         jobs[i].cache = NULL;
 }
 
@@ -126,7 +133,8 @@ void PO_FOR_ISA(finish_missed)(po_window *w)
     if (spheres > 0)
         w->all_valid &= PO_FOR_ISA(collide_spheres)(w->missed, count, w->with_depth);
     for (int32_t first = 0; spheres < count && first < count; first += GUESSES)
-        guess_some(w, w->missed + first, po_min_int(count - first, GUESSES), settled + first);
+        (w->batch->caches ? guess_some : guess_in_scratch)(
+            w, w->missed + first, po_min_int(count - first, GUESSES), settled + first);
     for (int32_t i = 0; spheres < count && i < count; ++i) {
         cold[cold_count] = &w->missed[i];
         cold_count += !settled[i];

@@ -156,7 +156,8 @@ static uint64_t flagged_pairs(const po_scene *scene, size_t first, int32_t count
     const po_ball *balls = scene->balls.items;
     const ptrdiff_t ahead = first + PO_MOTION_BATCH + FETCHED_AHEAD < scene->idle.count ? FETCHED_AHEAD : 0;
     uint64_t flagged = 0;
-    for (const po_idle_pair *pair = pairs + count; pair-- > pairs;) {
+    for (const po_idle_pair *pair = pairs + count; pair > pairs;) {
+        --pair;
         flagged = 2 * flagged + ((flags[pair->key.a] | flags[pair->key.b]) != 0);
         __builtin_prefetch(pair + ahead);
         __builtin_prefetch(&balls[pair->key.a]);

@@ -1,3 +1,5 @@
+#include <fenv.h>
+
 #include "inside.h"
 
 /* Whether the cached stage alone finishes the pair; if so, it must agree with a call that has no cache. */
@@ -184,6 +186,44 @@ TEST(a_forged_checksum_reads_nothing_out_of_bounds)
     }
 }
 
+__attribute__((noinline)) static void fill_stack_with_nans(void)
+{
+    volatile double stack[8192];
+    for (size_t i = 0; i < sizeof stack / sizeof *stack; ++i)
+        stack[i] = i % 2 ? NAN : 1e300;
+}
+
+/* Its vertices are right, so it gets as far as the triangles. */
+TEST(forged_triangles_name_only_vertices_that_there_are)
+{
+    dice d = dice_for(40, 0);
+    int forged = 0;
+    for (int trial = 0; trial < 600; ++trial) {
+        couple c = overlapping_rocks(&d, trial % 2 ? 10 : 80);
+        const po_contact deep = contact_of(&c, NULL);
+        c.pose_b = moved(c.pose_b, times(0.95 * deep.depth, vec_load(deep.normal)));
+        po_cache cache = cache_of(&c);
+        po_cache_data *data = (po_cache_data *)&cache;
+        const int count = data->head.header.vertex_count;
+        if (data->head.header.key >= PO_FIRST_SURFACE_KEY) {
+            const po_job job = po_job_of(c.a, &c.pose_a, c.b, &c.pose_b);
+            data->body.halves[2 * count + draw_below(&d, 2 * (size_t)count - 4)] |=
+                (uint16_t)(31 << 5 * (trial % 3));
+            data->checksum = po_checksum(data, job.a, job.b);
+            po_contact contact;
+            po_patch patch;
+            fill_stack_with_nans();
+            feclearexcept(FE_ALL_EXCEPT);
+            assert_ok(po_collide_patch(c.a, &c.pose_a, c.b, &c.pose_b, &cache, &contact, &patch));
+            assert_false(fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO));
+            assert_true(isfinite(contact.volume) && isfinite(patch.centre[0]));
+            ++forged;
+        }
+        release_shapes(NULL);
+    }
+    assert_true(forged > 500);
+}
+
 static vec vec_of_row(po_row row)
 {
     return (vec){row.x, row.y, row.z};
@@ -327,6 +367,7 @@ int main(void)
         cmocka_unit_test(a_tip_that_comes_out_at_the_far_side_is_missed),
         cmocka_unit_test(no_flipped_bit_changes_the_answer),
         cmocka_unit_test(a_forged_checksum_reads_nothing_out_of_bounds),
+        cmocka_unit_test(forged_triangles_name_only_vertices_that_there_are),
         cmocka_unit_test(no_point_that_a_border_admits_is_outside_the_shape),
         cmocka_unit_test(a_vertex_gets_the_face_that_it_is_under),
         cmocka_unit_test(shallow_overlaps_of_large_shapes_are_hit_as_surfaces),

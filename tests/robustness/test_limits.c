@@ -95,6 +95,25 @@ typedef struct errand {
     uintptr_t stack_base; /* Where the calls start. */
 } errand;
 
+/* Turned cubes, whose guesses fill the lanes with unlike surfaces: without caches, and then with them. */
+static void collide_turned_cubes(po_backend *backend)
+{
+    enum { PAIRS = 200 };
+    static const uint32_t shapes[PAIRS + 1];
+    static po_pose poses[PAIRS + 1];
+    static po_pair pairs[PAIRS];
+    static po_cache caches[PAIRS];
+    static po_contact contacts[PAIRS];
+    poses[PAIRS] = pose_at(0, 0, 0);
+    for (uint32_t i = 0; i < PAIRS; ++i) {
+        poses[i] = (po_pose){{0.1, 0.2, 0.005 * i}, {1, sin(i), cos(3.0 * i), 0.3}, 1};
+        pairs[i] = (po_pair){i, PAIRS};
+    }
+    for (int step = 0; step < 3; ++step)
+        po_backend_collide(backend, &(po_batch){sizeof(po_batch), 0, PAIRS + 1, shapes, poses, PAIRS, pairs,
+                                                NULL, step ? caches : NULL, contacts});
+}
+
 /* Small and large shapes: enclosed, deep, shallow, touching and apart, cold and then cached. */
 static void *query_every_way(void *argument)
 {
@@ -107,6 +126,8 @@ static void *query_every_way(void *argument)
     static po_patch patch;
     errand *e = argument;
     e->stack_base = (uintptr_t)__builtin_frame_address(0);
+    if (e->backend)
+        collide_turned_cubes(e->backend);
     for (size_t i = 0; i < 4 * COUNT_OF(offsets); ++i) {
         const uint32_t which = i / 2 % 2;
         const po_shape *shape = e->shapes[which];

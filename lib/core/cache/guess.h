@@ -50,6 +50,8 @@ typedef struct po_guess {
     } zeroed;
 } po_guess;
 
+PO_STATIC_ASSERT(it_is_zeroed_by_whole_lines, sizeof(((po_guess *)0)->zeroed) % 64 == 0);
+
 PO_INLINE uint16_t po_face_pair(int body, uint32_t own, uint32_t other)
 {
     return (uint16_t)(body ? other << PO_FACE_BITS | own : own << PO_FACE_BITS | other);

@@ -16,7 +16,7 @@ PO_INLINE po_listed_triangle po_list_cached_triangle(const po_cached_surface *s,
     po_listed_triangle triangle;
     po_vec sum = po_vec_of(0, 0, 0);
     for (int k = 0; k < 3; ++k) {
-        triangle.corner[k] = (int32_t)po_cached_corner(packed, k, 1);
+        triangle.corner[k] = (int32_t)po_cached_corner(packed, k, 1, (uint32_t)s->count - 1);
         sum = po_add(sum, po_surface_point(s->points, triangle.corner[k]));
     }
     const po_vec middle = po_scale(1.0 / 3, sum);

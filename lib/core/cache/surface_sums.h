@@ -34,23 +34,25 @@ PO_INLINE PO_GLOBAL const uint16_t *po_cached_triangles(PO_GLOBAL const po_cache
     return cache->body.halves + 2 * (po_index)cache->head.header.vertex_count;
 }
 
-/* A corner's index times `size`, a power of two. */
-PO_INLINE size_t po_cached_corner(uint32_t triangle, int corner, size_t size)
+/* A corner's index times `size`, a power of two. It is at most `last`, so that any bytes name a vertex. */
+PO_INLINE uint32_t po_cached_corner(uint32_t triangle, int corner, uint32_t size, uint32_t last)
 {
-    return (triangle * size >> PO_CORNER_BITS * corner) & ((1U << PO_CORNER_BITS) - 1) * size;
+    return po_min_unsigned((triangle * size >> PO_CORNER_BITS * corner) & ((1U << PO_CORNER_BITS) - 1) * size,
+                           last * size);
 }
 
-PO_INLINE po_vec po_corner_of_all(const po_surface_points *points, uint32_t triangle, int corner)
+/* The same triangle in each lane, of a surface whose last vertex is its apex. */
+PO_INLINE po_triangle po_triangle_of_all(const po_surface_points *points, po_vec apex, uint32_t last,
+                                         uint32_t triangle)
 {
-    const po_real *x =
-        (const po_real *)((const char *)points->x + po_cached_corner(triangle, corner, sizeof *x));
-    return po_vec_of(x[0], x[PO_SURFACE_POINTS], x[2 * (po_index)PO_SURFACE_POINTS]);
-}
-
-PO_INLINE po_triangle po_triangle_of_all(const po_surface_points *points, po_vec apex, uint32_t triangle)
-{
-    return po_triangle_of(apex, po_corner_of_all(points, triangle, 0), po_corner_of_all(points, triangle, 1),
-                          po_corner_of_all(points, triangle, 2));
+    po_vec corners[3];
+    PO_UNROLL for (int k = 0; k < 3; ++k)
+    {
+        const po_real *x =
+            (const po_real *)((const char *)points + po_cached_corner(triangle, k, sizeof *x, last));
+        corners[k] = po_vec_of(x[0], x[PO_SURFACE_POINTS], x[2 * (po_index)PO_SURFACE_POINTS]);
+    }
+    return po_triangle_of(apex, corners[0], corners[1], corners[2]);
 }
 
 /* `weighs` is whether the triangle is of the body that the apex is not from, and `sign` is that body's. */
@@ -79,11 +81,11 @@ PO_LANE_LOOP void po_sum_same_triangles(PO_GLOBAL const po_cache_data *cache, co
     po_totals total = po_no_sums().total;
     po_index k = 0;
     for (; k < header.weighted_count; ++k) {
-        const po_triangle triangle = po_triangle_of_all(points, apex, triangles[k]);
+        const po_triangle triangle = po_triangle_of_all(points, apex, header.vertex_count - 1U, triangles[k]);
         po_add_triangle(&total, &triangle, po_splat(1));
     }
     for (; k < header.needed_count; ++k) {
-        const po_triangle triangle = po_triangle_of_all(points, apex, triangles[k]);
+        const po_triangle triangle = po_triangle_of_all(points, apex, header.vertex_count - 1U, triangles[k]);
         po_add_volume_terms(&total, &triangle);
     }
     po_end_sums(apex, &total, po_splat(header.apex_body ? 1 : -1), sums);
@@ -98,7 +100,8 @@ PO_NOINLINE void po_sum_flush_triangles(PO_GLOBAL const po_cache_data *cache, co
     const po_real sign = po_splat(header.apex_body ? 1 : -1);
     po_totals total = po_no_sums().total;
     for (int32_t k = 0; k < 2 * header.vertex_count - 4; ++k) {
-        const po_triangle triangle = po_triangle_of_all(points, apex, po_cached_triangles(cache)[k]);
+        const po_triangle triangle =
+            po_triangle_of_all(points, apex, header.vertex_count - 1U, po_cached_triangles(cache)[k]);
         const po_mask weighs = po_mask_of(k < header.weighted_count ? PO_ALL_LANES : 0);
         po_add_triangle(&total, &triangle,
                         po_flush_weight(pairs, apex, &triangle, weighs, sign, PO_ALL_LANES));
@@ -149,12 +152,13 @@ PO_INLINE void po_transpose_vertices(const po_cache_data *const caches[PO_LANES]
     }
 }
 
-PO_INLINE po_vec po_gather_corners(po_lane_vertices vertices, const uint32_t triangles[PO_LANES], int corner)
+PO_INLINE po_vec po_gather_corners(po_lane_vertices vertices, const uint32_t lasts[PO_LANES],
+                                   const uint32_t triangles[PO_LANES], int corner)
 {
     const po_row *from[PO_LANES];
     PO_EACH_LANE (i)
         from[i] = (const po_row *)((const char *)vertices[i] +
-                                   po_cached_corner(triangles[i], corner, sizeof(po_row)));
+                                   po_cached_corner(triangles[i], corner, sizeof(po_row), lasts[i]));
     return po_gather_rows(from).v;
 }
 
@@ -165,7 +169,7 @@ PO_INLINE void po_sum_mixed_triangles(const po_cache_data *const caches[PO_LANES
 {
     po_lane_vertices vertices;
     const uint16_t *lists[PO_LANES];
-    uint32_t triangles[PO_LANES];
+    uint32_t lasts[PO_LANES], triangles[PO_LANES];
     int32_t counts[PO_LANES], weighted[PO_LANES], signs[PO_LANES], most = 0;
     po_transpose_vertices(caches, points, longest, vertices);
     PO_EACH_LANE (i) {
@@ -173,20 +177,20 @@ PO_INLINE void po_sum_mixed_triangles(const po_cache_data *const caches[PO_LANES
         lists[i] = po_cached_triangles(caches[i]);
         counts[i] = flush >> i & 1 ? 2 * header->vertex_count - 4 : header->needed_count;
         weighted[i] = header->weighted_count;
-        triangles[i] = (uint32_t)po_max_int(header->vertex_count - 1, 0);
+        lasts[i] = (uint32_t)po_max_int(header->vertex_count - 1, 0);
         signs[i] = header->apex_body ? 1 : -1;
         most = po_max_int(most, counts[i]);
     }
-    const po_vec apex = po_gather_corners(vertices, triangles, 0);
+    const po_vec apex = po_gather_corners(vertices, lasts, lasts, 0);
     const po_real sign = po_real_of(signs);
     po_real weighted_left = po_real_of(weighted);
     po_totals total = po_no_sums().total;
     for (int32_t k = 0; k < most; ++k, weighted_left -= 1) {
         PO_EACH_LANE (i)
             triangles[i] = lists[i][k] & (uint32_t)((k - counts[i]) >> 31);
-        const po_triangle triangle = po_triangle_of(apex, po_gather_corners(vertices, triangles, 0),
-                                                    po_gather_corners(vertices, triangles, 1),
-                                                    po_gather_corners(vertices, triangles, 2));
+        const po_triangle triangle = po_triangle_of(apex, po_gather_corners(vertices, lasts, triangles, 0),
+                                                    po_gather_corners(vertices, lasts, triangles, 1),
+                                                    po_gather_corners(vertices, lasts, triangles, 2));
         const po_mask weighs = weighted_left > 0;
         po_add_triangle(&total, &triangle,
                         flush ? po_flush_weight(pairs, apex, &triangle, weighs, sign, flush)

@@ -145,8 +145,8 @@ PO_INLINE void po_clip_edges_in(po_index blocks, po_shape_ref own, const po_outc
     uint32_t inside = 0;
     for (po_index first = 0, all = own->half_edge_count / 2; first < all; first += 64) {
         uint64_t kept = 0;
-        for (const po_edge *edge = edges + (all < first + 64 ? all : first + 64); edge-- > edges + first;)
-            kept = 2 * kept + ((codes->codes[edge->from] & codes->codes[edge->to]) == 0);
+        for (po_index i = all < first + 64 ? all : first + 64; i-- > first;)
+            kept = 2 * kept + ((codes->codes[edges[i].from] & codes->codes[edges[i].to]) == 0);
         for (; kept; kept &= kept - 1) {
             const po_edge edge = edges[first + PO_LOWEST_BIT(kept)];
             const uint32_t ends =
