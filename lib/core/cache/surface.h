@@ -194,10 +194,11 @@ PO_NOINLINE po_real po_box_diagonal(const po_cached_surface *s)
         int32_t lengths[PO_LANES];
         PO_EACH_LANE (i)
             lengths[i] = po_list_length(&s->caches[i]->head.header, list);
-        for (po_real left = po_real_of(lengths); po_any(left > 0); left -= 1) {
+        const po_real length = po_real_of(lengths);
+        for (int32_t k = 0; po_any((double)k < length); ++k) {
             const po_vec point = po_surface_point(s->points, index++);
-            low = po_min_vec(low, po_select_vec(left > 0, point, low));
-            high = po_max_vec(high, po_select_vec(left > 0, point, high));
+            low = po_min_vec(low, po_select_vec((double)k < length, point, low));
+            high = po_max_vec(high, po_select_vec((double)k < length, point, high));
         }
     }
     return po_length(po_sub(high, low));

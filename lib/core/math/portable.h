@@ -34,9 +34,10 @@ typedef int po_index;
 #define PO_GLOBAL
 #define PO_SCRATCH
 #define PO_EITHER(array, index) (array)[index]
-// NOLINTNEXTLINE(performance-no-int-to-ptr): a compiler would make a branch of ?:.
+// NOLINTBEGIN(performance-no-int-to-ptr): a compiler would make a branch of ?:.
 #define PO_CHOOSE(type, condition, yes, no)                                                                  \
     ((type)((uintptr_t)(no) ^ (((uintptr_t)(no) ^ (uintptr_t)(yes)) & -(uintptr_t)(condition))))
+// NOLINTEND(performance-no-int-to-ptr)
 #define PO_WIDELY_LOADED
 typedef ptrdiff_t po_index; /* As wide as an address, which spares an instruction at each use. */
 #define PO_UNROLL _Pragma("GCC unroll 8")
