@@ -2,17 +2,22 @@
 #include "scenes.h"
 
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "bed.h"
 #include "require.h"
 
-/* A tiled bed's rocks all get their skins at once, so its first steps are not timed. */
+/* A tiled bed's rocks all get their skins at once, so its first steps are not timed. Beds of up to 100,000
+ * are timed over the same steps, so that their skins are alike. */
 enum {
     SMALL_BED = 1000,
     FLOW_STEPS = 400,
-    WARM_STEPS = 30,
+    WARM_STEPS = 40,
     MIN_TIMED_STEPS = 30,
-    TIMED_ROCK_STEPS = 3000000
+    TIMED_STEPS = 160,
+    TIMED_ROCK_STEPS = 100 * SMALL_BED * TIMED_STEPS
 };
 
 typedef struct timing {
@@ -24,6 +29,9 @@ typedef struct timing {
 /* The process's, or 0 where the system does not say. */
 static double resident_bytes(void)
 {
+#ifdef __GLIBC__
+    malloc_trim(0); /* Else a scene would seem to get an earlier one's memory for nothing. */
+#endif
     double pages = 0;
     FILE *file = fopen("/proc/self/statm", "r");
     char line[128], *rest;
@@ -72,7 +80,7 @@ static timing time_bed(const bed *small, const size_t copies[3], po_backend *bac
 {
     bed *b = bed_tiled(small, copies, backend);
     const double count = (double)b->bodies.count, before = resident_bytes();
-    const int steps = (int)fmin(fmax(TIMED_ROCK_STEPS / count, MIN_TIMED_STEPS), FLOW_STEPS);
+    const int steps = (int)fmin(fmax(TIMED_ROCK_STEPS / count, MIN_TIMED_STEPS), TIMED_STEPS);
     const po_contact_list *list;
     timing t = {.first = time_step(b, now, &list)};
     for (int step = -WARM_STEPS; step < steps; ++step) {

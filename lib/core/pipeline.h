@@ -5,7 +5,8 @@
  *    On a CPU, a pair of small shapes that it misses gets a guess to validate instead (cache/guess.h).
  * 1. The cold stage takes the rest. GJK looks for an axis that separates (gjk/gjk.h).
  * 2. If there is none, it moves GJK's common point inward (gjk/interior_point.h).
- * 3. po_solve finds the overlap by tracing the intersection curve (overlap/trace.h).
+ * 3. po_solve finds the overlap by tracing the intersection curve (overlap/trace.h), unless it is a whole
+ * body (features/enclosed.h).
  * 4. Duality and quickhull (overlap/quickhull.h) settle every pair that tracing declines.
  * 5. The features are integrals over its surface (features/integrals.h). With no area, EPA finds a normal.
  * 6. A ray cast gives the depth (gjk/ray_cast.h).
