@@ -70,8 +70,12 @@ static po_vec mitre(const equations *e)
 {
     if (po_norm1(e->sum) <= PO_TOLERANCE * e->weight || e->weight < PO_TOLERANCE)
         return po_vec_of(0, 0, 0);
-    const po_vec start =
-        po_scale(po_dot(e->sum, e->sum) / po_dot(e->sum, po_multiply(&e->matrix, e->sum)), e->sum);
+    /* By Cauchy-Schwarz the curvature is at least square^2 / weight. Where the normals nearly cancel, it can
+     * round to 0. */
+    const double square = po_dot(e->sum, e->sum);
+    const double curvature =
+        po_max(po_dot(e->sum, po_multiply(&e->matrix, e->sum)), square * square / (2 * e->weight));
+    const po_vec start = po_scale(square / curvature, e->sum);
     po_vec m = start;
     for (int round = 0;
          round < EXACT_ROUNDS && po_norm1(po_sub(e->sum, po_multiply(&e->matrix, m))) > 0x1p-48 * e->weight;

@@ -129,6 +129,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         po_compound_from_surface(&mesh, (1 + take_byte(&in) % 32) / 16.0, &options, &wall);
     stop_at((status == PO_OK) != (wall != NULL) ? "the status and the result disagree" : NULL);
     if (wall) {
+        const po_mesh *surface = po_compound_wall_surface(wall);
+        for (size_t i = 0; i < 3 * surface->vertex_count; ++i)
+            stop_at(!isfinite(surface->xyz[i]) ? "a vertex is not finite" : NULL);
         probe_wall(&in, wall, s.count, choice & 32);
         probe_space_below(wall);
     }

@@ -291,6 +291,32 @@ static void crumpled_sheets_leave_the_space_under_them_free(void **state)
 }
 
 /* Those above the probe, which a ray passes on its way out, must not crowd out those that hold it. */
+/* Between these scraps of abutting blocks a two-sided layer is pinched flat. The normals there all but
+ * cancel, so the equations of a mitre are singular to rounding. */
+static void a_layer_that_is_pinched_flat_stays_bounded(void **state)
+{
+    (void)state;
+    const char *const digits[] = {
+        "000001011", "100110111", "100111101", "000100101", "000101001", "000110100", "001101111",
+        "001111011", "100111110", "100200201", "100201101", "100110210", "100210200", "010011021",
+        "010021020", "110120121", "110121111", "020121120", "010020120", "101111112", "101112102",
+        "001101102", "101202102", "111121122", "111122112", "011021121", "011121111"};
+    soup s = {0};
+    for (size_t i = 0; i < COUNT_OF(digits); ++i) {
+        double corners[3][3];
+        for (int k = 0; k < 9; ++k)
+            corners[k / 3][k % 3] = digits[i][k] - '0';
+        add_triangle(&s, corners[0], corners[1], corners[2]);
+    }
+    s.corners[2][0][1] = -81 * 0x1p-46;
+    add_triangle(&s, (const double[]){1, 0, 1}, (const double[]){2, 0, 1}, (const double[]){-0.5, 3.25, 2.5});
+    po_compound *wall = wall_of(&s, 0.0625, (po_mesh_options){.side = PO_WALL_BOTH_SIDES, .crease_angle = 2});
+    const po_mesh *surface = po_compound_wall_surface(wall);
+    for (size_t i = 0; i < 3 * surface->vertex_count; ++i)
+        assert_true(fabs(surface->xyz[i]) < 4);
+    po_compound_destroy(wall);
+}
+
 static void any_number_of_shells_may_hold_a_grain(void **state)
 {
     (void)state;
@@ -367,6 +393,7 @@ int main(void)
         cmocka_unit_test(crumpled_sheets_leave_the_space_under_them_free),
         cmocka_unit_test(flaps_take_nothing_out_of_a_solid),
         cmocka_unit_test(a_vertex_with_no_room_thins_the_layer_only_there),
+        cmocka_unit_test(a_layer_that_is_pinched_flat_stays_bounded),
         cmocka_unit_test(any_number_of_shells_may_hold_a_grain),
         cmocka_unit_test(a_wall_has_the_mass_and_the_bounds_of_its_layer),
         cmocka_unit_test(mistakes_are_refused),

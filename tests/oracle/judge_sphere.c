@@ -37,8 +37,11 @@ void sphere_oracle_prepare(oracle *o)
 {
     o->gap = gap_after(o, (vec){0, 0, 0});
     o->round = sphere_overlap(sphere_of(o), other_of(o), NULL);
-    /* The largest ball's radius is between V / surface and three times that, and at most half the depth. */
+    /* The largest ball's radius is between V / surface and three times that, and at most half the depth. It
+     * also fits in the other body, whose volume is only noise if it is below the precision of its place. */
     o->ball.radius = o->round.volume > 0 ? o->round.volume / o->round.surface : -larger(o->gap, 0) / 2;
+    if (other_of(o)->point_count > 0)
+        o->ball.radius = fminl(o->ball.radius, other_of(o)->radius);
 }
 
 const char *sphere_judge_touching(const oracle *o, vec normal)
