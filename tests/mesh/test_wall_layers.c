@@ -236,8 +236,10 @@ static void flaps_take_nothing_out_of_a_solid(void **state)
         const double shear[2] = {uniform(&seed, -1, 1), uniform(&seed, -1, 1)};
         soup s = {0};
         add_voxels(&s, 2, 0x1f, false);
-        for (double(*p)[3] = *s.corners; p < *s.corners + 3 * s.count; ++p)
-            (*p)[2] += shear[0] * fabs((*p)[0] - 1) + shear[1] * fabs((*p)[1] - 1);
+        for (size_t i = 0; i < 3 * s.count; ++i) {
+            double *p = s.corners[i / 3][i % 3];
+            p[2] += shear[0] * fabs(p[0] - 1) + shear[1] * fabs(p[1] - 1);
+        }
         po_compound *wall = wall_of(&s, thickness, (po_mesh_options){0});
         for (int i = 0; i < 300; ++i) {
             const double x = uniform(&seed, -reach, reach), y = uniform(&seed, -reach, reach),
