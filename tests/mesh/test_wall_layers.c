@@ -262,8 +262,8 @@ static void a_vertex_with_no_room_thins_the_layer_only_there(void **state)
         soup s = {0};
         add_voxels(&s, 2, 0x1b, false);
         turn_over(&s, 0, 1);
-        for (double(*p)[3] = *s.corners; p < *s.corners + 3 * s.count; ++p)
-            (*p)[0] += bend * fabs((*p)[1] - 1);
+        for (size_t i = 0; i < 3 * s.count; ++i)
+            s.corners[i / 3][i % 3][0] += bend * fabs(s.corners[i / 3][i % 3][1] - 1);
         po_compound *wall = wall_of(&s, 0.03, (po_mesh_options){0});
         for (int i = 0; i < 50; ++i) {
             const double x = uniform(&seed, 1.2, 1.9), y = uniform(&seed, 0.1, 0.8);
