@@ -71,7 +71,7 @@ static po_vec mitre(const equations *e)
     if (po_norm1(e->sum) <= PO_TOLERANCE * e->weight || e->weight < PO_TOLERANCE)
         return po_vec_of(0, 0, 0);
     /* By Cauchy-Schwarz the curvature is at least square^2 / weight. Where the normals nearly cancel, it can
-     * round to 0. */
+     * round to 0. A floor at half that bound leaves flat vertices, which attain it, alone. */
     const double square = po_dot(e->sum, e->sum);
     const double curvature =
         po_max(po_dot(e->sum, po_multiply(&e->matrix, e->sum)), square * square / (2 * e->weight));
